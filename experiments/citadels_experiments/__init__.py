@@ -1,0 +1,1 @@
+"""Experiments on the Citadels environment: the `citadels` command, tournaments, training and benchmarks."""

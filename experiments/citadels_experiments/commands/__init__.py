@@ -1,0 +1,1 @@
+"""One module per subcommand of `citadels`, each with a function named `command`."""
