@@ -1,0 +1,115 @@
+"""An output folder belongs to one config and to one running process, and its files appear whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from citadels_experiments.config_files import check_version
+from citadels_experiments.errors import UserError
+
+RUN_FILE = "run.json"
+RUN_VERSION = 1
+_LOCK_FILE = ".lock"
+
+
+@contextmanager
+def claim_folder(
+    folder: str | os.PathLike[str], kind: str, identity: Mapping[str, Any], outputs: Iterable[str] = ()
+) -> Iterator[bool]:
+    """Hold `folder` for one run, and yield whether an earlier run with this identity began there.
+
+    `kind` is the sort of run, such as "tournament", and `identity` is JSON data: everything that decides its results.
+    `outputs` names what the run will write, so that files of unknown origin are never replaced. A folder that is in use
+    or belongs to another run is refused with a UserError and left as it was. The lock ends with the process.
+    """
+    folder, outputs = Path(folder), list(outputs)
+    run = json.loads(json.dumps({"version": RUN_VERSION, "kind": kind, "identity": identity}))
+    lock = FileLock(folder / _LOCK_FILE)
+    try:
+        _check_owner(folder, run, outputs)  # before locking too, since that creates a file
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UserError(f"{folder} is in use by a run in progress. Wait for it, or choose another folder.") from None
+    except (FileExistsError, NotADirectoryError):
+        raise UserError(f"{folder} cannot be the output folder: a file is in the way") from None
+    except OSError as error:
+        raise UserError(f"{folder} cannot be the output folder: {error.strerror}") from None
+    try:
+        resumed = _check_owner(folder, run, outputs)
+        if not resumed:
+            write_json(folder / RUN_FILE, run)
+        yield resumed
+    finally:
+        lock.release()
+
+
+@contextmanager
+def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a hidden path to write to. It takes the place of `path` only if the block ends without an error."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        with open(partial, "rb+") as file:
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write bytes, or text as UTF-8."""
+    with atomic_path(path) as partial:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_json(path: str | os.PathLike[str], data: Any) -> None:
+    """Write strict JSON, which has no NaN, atomically."""
+    write_atomic(path, json.dumps(data, indent=2, allow_nan=False) + "\n")
+
+
+def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
+    """The `kind` and `identity` of the run that owns `folder`."""
+    path = Path(folder) / RUN_FILE
+    try:
+        run = json.loads(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"{folder} holds no run: cannot read {RUN_FILE}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        run = None
+    if not isinstance(run, dict) or not {"kind", "identity"} <= run.keys():
+        raise UserError(f"{path} is damaged or was written by another program. Choose another folder.")
+    check_version(run, str(path), RUN_VERSION)
+    return run
+
+
+def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:
+    if not (folder / RUN_FILE).exists():
+        for name in outputs:
+            if (folder / name).exists():
+                raise UserError(f"{folder} already holds {name}, from an unknown run. Choose another folder.")
+        return False
+    owner = read_run(folder)
+    if owner["kind"] != run["kind"]:
+        raise UserError(f"{folder} belongs to a {owner['kind']} run. Choose another folder.")
+    difference = next(_differences(owner["identity"], run["identity"], ""), None)
+    if difference:
+        raise UserError(
+            f"{folder} belongs to another config ({difference}). Choose another folder, or delete that one."
+        )
+    return True
+
+
+def _differences(there: Any, here: Any, key: str) -> Iterator[str]:
+    if isinstance(there, dict) and isinstance(here, dict):
+        for name in {**there, **here}:
+            yield from _differences(there.get(name), here.get(name), f"{key}.{name}" if key else name)
+    elif there != here:
+        yield f"{key} is {json.dumps(there)[:80]} there and {json.dumps(here)[:80]} here"

@@ -1,0 +1,30 @@
+import subprocess
+import sys
+
+import pytest
+
+from citadels_experiments import cli, commands
+
+
+@pytest.mark.parametrize(
+    ("raised", "status", "message"),
+    [
+        (r"UserError('no [bold]such\x1b[0m bot')", 2, "Error: no [bold]such\\x1b[0m bot\n"),
+        ("OSError(28, 'No space left on device')", 1, "No space left"),
+        ("KeyboardInterrupt", 130, ""),
+    ],
+)
+def test_a_failing_subcommand_exits_with_a_plain_message(tmp_path, monkeypatch, capsys, raised, status, message):
+    name = f"fail{status}"
+    source = f"from citadels_experiments.errors import UserError\ndef command():\n    raise {raised}\n"
+    (tmp_path / f"{name}.py").write_text(source)
+    monkeypatch.setattr(commands, "__path__", [str(tmp_path)])
+    with pytest.raises(SystemExit) as caught:
+        cli.main([name])
+    assert caught.value.code == status
+    assert message in capsys.readouterr().err
+
+
+def test_start_up_does_not_import_torch():
+    code = "import sys; from citadels_experiments.cli import build_app; build_app(); print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,0 +1,53 @@
+import pytest
+
+from citadels_experiments.errors import UserError
+from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_same_identity_resumes(tmp_path):
+    for expected in (False, True):
+        with claim_folder(tmp_path / "a" / "b", "test", {"seats": (1, 2)}) as resumed:
+            assert resumed is expected
+
+
+def test_another_identity_is_refused_by_its_difference(tmp_path):
+    with claim_folder(tmp_path, "test", {"game": {"players": 4}}):
+        pass
+    before = contents(tmp_path)
+    with (
+        pytest.raises(UserError, match=r"game\.players is 4 there and 5 here"),
+        claim_folder(tmp_path, "test", {"game": {"players": 5}}),
+    ):
+        pass
+    assert contents(tmp_path) == before
+
+
+def test_a_run_in_progress_is_refused(tmp_path):
+    with claim_folder(tmp_path, "test", {}), pytest.raises(UserError, match="in progress"):
+        claim_folder(tmp_path, "test", {}).__enter__()
+
+
+@pytest.mark.parametrize("name", ["summary.json", "run.json"])
+def test_files_of_unknown_origin_are_left_alone(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(UserError, match=name), claim_folder(tmp_path, "test", {}, ["summary.json"]):
+        pass
+    assert contents(tmp_path) == {name: b"mine"}
+
+
+def test_a_file_is_not_a_folder(tmp_path):
+    (tmp_path / "out").touch()
+    with pytest.raises(UserError, match="a file is in the way"), claim_folder(tmp_path / "out", "test", {}):
+        pass
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path):
+    write_atomic(tmp_path / "result", "old")
+    with pytest.raises(OSError, match="full"), atomic_path(tmp_path / "result") as partial:
+        partial.write_text("ne")
+        raise OSError("full")
+    assert contents(tmp_path) == {"result": b"old"}
