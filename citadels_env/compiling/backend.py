@@ -1,0 +1,91 @@
+"""The calls into numba's compiler. No other module depends on how it is built inside."""
+
+import importlib
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import cgutils, codegen, compiler, serialize
+from numba.core.registry import cpu_target
+
+SYMBOL_PREFIX = "citadels:"
+
+
+class _Fragment(codegen.JITCodeLibrary):
+    """Code that is only ever linked into a `_Program`.
+
+    numba would optimise it and emit machine code for it, along with all that it calls. That work is
+    repeated at each level of the call tree, and was most of the compile time.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Program(codegen.JITCodeLibrary):
+    """An entry point with all its fragments, optimised once, as a whole."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = "internal"
+        manager, builder = self._codegen._module_pass_manager()
+        manager.run(self._final_module, builder)
+
+
+def compile_function(function: Callable[..., Any], signature: Any, *, is_entry: bool, allocates: bool) -> Any:
+    flags = compiler.Flags()
+    flags.nrt = allocates
+    flags.error_model = "numpy"
+    flags.enable_pyobject = False
+    flags.release_gil = True
+    flags.no_cfunc_wrapper = True
+    flags.no_compile = flags.no_cpython_wrapper = not is_entry
+    context = cpu_target.target_context
+    library = (_Program if is_entry else _Fragment)(context.codegen(), function.__qualname__)
+    library.enable_object_caching()
+    return compiler.compile_extra(
+        cpu_target.typing_context, context, function, signature.args, signature.return_type, flags, {}, library
+    )
+
+
+def emit_call(context: Any, builder: Any, callee: Any, signature: Any, args: Any) -> Any:
+    """Call a function by its symbol or at an address, and pass on any exception that it raises."""
+    kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+    if isinstance(callee, str):
+        function = cgutils.get_or_insert_function(builder.module, kind, callee)
+    else:
+        function = builder.inttoptr(callee, kind.as_pointer())
+    status, result = context.call_conv.call_function(builder, function, signature.return_type, signature.args, args)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
+
+
+def publish(symbol: str, result: Any) -> int:
+    """Let code compiled or loaded later call this entry point by name. Returns its address."""
+    address: int = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    llvm.add_symbol(symbol, address)
+    return address
+
+
+def dump(result: Any) -> bytes:
+    functions = result.library._final_module.functions
+    callees = [f.name for f in functions if f.is_declaration and f.name.startswith(SYMBOL_PREFIX)]
+    payload: bytes = serialize.dumps((callees, result._reduce()))
+    return payload
+
+
+def load(payload: bytes, load_callee: Callable[[str], object]) -> Any:
+    """Rebuild what `dump` stored in our own cache folder."""
+    callees, reduced = pickle.loads(payload)
+    for symbol in callees:
+        importlib.import_module(symbol.split(":")[1])
+        load_callee(symbol)
+    context = cpu_target.target_context
+    context.refresh()
+    return compiler.CompileResult._rebuild(context, *reduced)

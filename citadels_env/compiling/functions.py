@@ -1,0 +1,197 @@
+"""`@jit` and `@entry`: compile a function once, for the one signature that its annotations declare."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from functools import cache as once
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast, get_args, get_origin
+
+import numpy as np
+from numba import from_dtype, types
+from numba.core import errors
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.typing.templates import AbstractTemplate
+from numba.extending import intrinsic, lower_builtin, typeof_impl
+from numba.np.numpy_support import as_dtype
+
+from citadels_env.compiling import backend, cache
+from citadels_env.compiling.records import INTERPRETED, Record
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_entries: dict[str | int, "Entry"] = {}  # by symbol; when interpreted, by made-up address too
+
+
+def _numba_type(annotation: Any) -> Any:
+    if hasattr(annotation, "__metadata__"):
+        return annotation.__metadata__[0]
+    if get_origin(annotation) is tuple:
+        return types.Tuple([_numba_type(item) for item in get_args(annotation)])
+    return _SCALARS[annotation] if annotation in _SCALARS else from_dtype(annotation.dtype)
+
+
+def _with_attributes(argument: Any) -> Any:
+    """An argument as interpreted code needs it, with the fields of its records as attributes."""
+    if isinstance(argument, Record):
+        return argument.scalar
+    if isinstance(argument, np.ndarray) and argument.dtype.names:
+        return argument.view((np.record, argument.dtype))
+    return argument
+
+
+class _Compiled:
+    """A function that compiled code can call."""
+
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        update_wrapper(self, function)
+        self.function = function
+        self.allocates = allocates
+        self.digests = cache.source_digests(function.__code__.co_filename)
+
+    def __call__(self, *args: Any) -> Any:
+        raise TypeError(f"{self.function.__name__} can only be called from compiled code: it is not an @entry")
+
+    @cached_property
+    def declared(self) -> inspect.Signature:
+        return inspect.signature(self.function, eval_str=True)
+
+    @cached_property
+    def signature(self) -> Any:
+        arguments = [_numba_type(parameter.annotation) for parameter in self.declared.parameters.values()]
+        return _numba_type(self.declared.return_annotation)(*arguments).replace(pysig=self.declared)
+
+    @cached_property
+    def numba_type(self) -> Any:
+        def resolve(template: Any, args: Any, keywords: Any) -> Any:
+            wanted = dict(zip(self.declared.parameters, self.signature.args, strict=True))
+            for name, given in self.declared.bind(*args, **keywords).arguments.items():
+                truncates = isinstance(given, types.Float) and not isinstance(wanted[name], types.Float)
+                if truncates or template.context.can_convert(given, wanted[name]) is None:
+                    raise errors.TypingError(f"{self.function.__name__} cannot take {given} as `{name}`")
+            return self.signature
+
+        lower_builtin(self, *self.signature.args)(self._emit_call)
+        return types.Function(type(self.function.__name__, (AbstractTemplate,), {"key": self, "generic": resolve}))
+
+    @cached_property
+    def _result(self) -> Any:
+        return backend.compile_function(self.function, self.signature, is_entry=False, allocates=self.allocates)
+
+    def _emit_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        context.add_linking_libs([self._result.library])
+        return backend.emit_call(context, builder, self._result.fndesc.llvm_func_name, signature, args)
+
+
+typeof_impl.register(_Compiled)(lambda compiled, _: compiled.numba_type)
+
+
+@once
+def _say_compiling() -> None:
+    print("Compiling the Citadels engine (up to a minute). Later runs load it from the cache.", file=sys.stderr)
+
+
+class Entry(_Compiled):
+    """A function that Python can call too. It is compiled on first use and cached on disk, and releases the GIL.
+
+    Compiled callers link to it rather than compile a copy.
+    """
+
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        super().__init__(function, allocates)
+        self.symbol = f"{backend.SYMBOL_PREFIX}{function.__module__}:{function.__qualname__}"
+        _entries[self.symbol] = self
+
+    def __reduce__(self) -> str:
+        return self.function.__qualname__
+
+    def __call__(self, *args: Any) -> Any:
+        if not INTERPRETED:
+            for index, kind in self._records:
+                if not isinstance(args[index], kind):
+                    raise TypeError(f"argument {index} of {self.function.__name__} must be a {kind.__name__}")
+        for index, dtype, ndim in self._arrays:
+            if (args[index].dtype, args[index].ndim) != (dtype, ndim) or not args[index].flags.c_contiguous:
+                raise TypeError(f"argument {index} of {self.function.__name__} must be a {ndim}-d C array of {dtype}")
+        return self.unchecked(*args)
+
+    @cached_property
+    def unchecked(self) -> Callable[..., Any]:
+        """The machine code itself, for hot paths that own their buffers. A wrong argument corrupts memory."""
+        if not INTERPRETED:
+            return cast(Callable[..., Any], self._result.entry_point)
+        return lambda *args: self.function(*map(_with_attributes, args))
+
+    @cached_property
+    def address(self) -> int:
+        """Where the machine code is in this process, for `call_at`."""
+        if INTERPRETED:
+            _entries[id(self)] = self
+            return id(self)
+        return backend.publish(self.symbol, self._result)
+
+    @cached_property
+    def _records(self) -> list[tuple[int, type]]:
+        kinds = enumerate(parameter.annotation for parameter in self.declared.parameters.values())
+        return [(i, kind) for i, kind in kinds if inspect.isclass(kind) and issubclass(kind, Record)]
+
+    @cached_property
+    def _arrays(self) -> list[tuple[int, np.dtype, int]]:
+        kinds = enumerate(self.signature.args)
+        return [(i, as_dtype(kind.dtype), kind.ndim) for i, kind in kinds if isinstance(kind, types.Array)]
+
+    @cached_property
+    def _result(self) -> Any:
+        with global_compiler_lock:
+            if self.digests is None:
+                return self._compile()
+            visible = [value for value in self.function.__globals__.values() if isinstance(value, _Compiled)]
+            folder = cache.folder_for(self.digests.union(*(value.digests or () for value in visible)))
+            path = folder / f"{self.function.__module__}.{self.function.__name__}"
+            payload = cache.read(path)
+            if payload is None:
+                with cache.locked(path):
+                    payload = cache.read(path)
+                    if payload is None:
+                        result = self._compile()
+                        cache.write(path, backend.dump(result))
+                        return result
+            return backend.load(payload, lambda symbol: _entries[symbol].address)
+
+    def _compile(self) -> Any:
+        _say_compiling()
+        return backend.compile_function(self.function, self.signature, is_entry=True, allocates=self.allocates)
+
+    def _emit_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        _ = self.address  # The symbol must exist before this caller is linked.
+        return backend.emit_call(context, builder, self.symbol, signature, args)
+
+
+def jit(function: F) -> F:
+    """Compile a function that only compiled code calls. It cannot allocate arrays."""
+    return function if INTERPRETED else cast(F, _Compiled(function, allocates=False))
+
+
+def entry(function: Callable[..., Any] | None = None, *, allocates: bool = False) -> Any:
+    """Compile an `Entry`. With `@entry(allocates=True)` it may create arrays."""
+    if function is None:
+        return lambda function: Entry(function, allocates)
+    return Entry(function, allocates)
+
+
+def _call_at_interpreted(address: int, args: tuple[Any, ...]) -> int:
+    return int(_entries[int(address)].function(*args))
+
+
+@intrinsic
+def _call_at(_: Any, address: Any, args: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        unpacked = [builder.extract_value(values[1], index) for index in range(len(args))]
+        return backend.emit_call(context, builder, values[0], types.int64(*args), unpacked)
+
+    return types.int64(types.int64, args), emit
+
+
+call_at: Any = _call_at_interpreted if INTERPRETED else _call_at
+"""`call_at(entry.address, (arguments...))` calls an entry that returns an integer. The types must match exactly."""
