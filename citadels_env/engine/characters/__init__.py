@@ -1,0 +1,1 @@
+"""One module per character, with what its ability allows and does. Income and limits are in `cards.py`."""

@@ -1,0 +1,10 @@
+"""Architect: gains two extra cards."""
+
+from citadels_env.compiling import jit
+from citadels_env.engine.moves import gain_cards
+from citadels_env.engine.state import State
+
+
+@jit
+def bonus(g: State) -> None:
+    gain_cards(g, g.turn.seat, 2)

@@ -1,0 +1,10 @@
+"""Merchant: gains an extra coin."""
+
+from citadels_env.compiling import jit
+from citadels_env.engine.moves import gain_gold
+from citadels_env.engine.state import State
+
+
+@jit
+def bonus(g: State) -> None:
+    gain_gold(g, g.turn.seat, 1)

@@ -1,0 +1,17 @@
+"""Patrician: takes the crown as the King does, and has his income in cards."""
+
+from citadels_env.compiling import jit
+from citadels_env.engine.cards import CROWN_RANK, Character
+from citadels_env.engine.moves import take_crown
+from citadels_env.engine.state import State
+
+
+@jit
+def claim_crown(g: State, seat: int) -> None:
+    if g.cast[CROWN_RANK] == Character.PATRICIAN:
+        take_crown(g, seat)
+
+
+@jit
+def income_is_cards(g: State) -> bool:
+    return g.turn.character == Character.PATRICIAN

@@ -1,0 +1,1 @@
+"""The unique districts, grouped by when they matter. Each has one named block."""

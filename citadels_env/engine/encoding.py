@@ -1,0 +1,292 @@
+"""Writing observations: a seat's view as floats in [0, 1]. `citadels_env/observations.py` says what each slice means.
+
+These functions read only what `knowledge.write_view` copies, so a game and a view of it give the same
+numbers. A batch relies on that to skip the copy, and `tests/env/test_secrets.py` checks it.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from citadels_env.compiling import Code, Record, array_of, bit, bits, entry, field, has_bit, jit
+from citadels_env.engine.actions import MAX_SEATS
+from citadels_env.engine.cards import BASICS, COST, DECK_SIZE, DISTRICTS, FIRST_RANK, NO_DISTRICT, TYPE, TYPES, District
+from citadels_env.engine.cities import is_completed
+from citadels_env.engine.codes import Decision
+from citadels_env.engine.deck import slot_at
+from citadels_env.engine.knowledge import in_swap, sees_chosen
+from citadels_env.engine.piles import Pile, copies
+from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
+from citadels_env.engine.table import seat_after
+
+Vector = Annotated[Any, array_of(np.float32)]
+Mask = Annotated[Any, array_of(np.int8)]
+
+
+class Slice(Code):
+    DECISION = 0
+    TABLE = 1
+    SWITCHES = 2
+    CAST = 3
+    UNIQUES = 4
+    TURN = 5
+    PENDING = 6
+    CALLED = 7
+    CHARACTERS = 8
+    FACE_UP = 9
+    PACKS = 10
+    GIVEN_UP = 11
+    NAMED = 12
+    MARKERS = 13
+    HAND = 14
+    IN_PLAY = 15
+    SUBJECT = 16
+    KNOWN_HELD = 17
+    KNOWN_OUT = 18
+    SEATS = 19
+    CITY_TYPES = 20
+    KNOWN_TYPES = 21
+    REVEALED = 22
+    CITIES = 23
+
+
+class SecretSlice(Code):
+    HANDS = 0
+    CHARACTERS = 1
+    MARKERS = 2
+    NEXT_CARDS = 3
+
+
+class SeatFact(Code):
+    """The columns of the `seats` slice."""
+
+    PRESENT = 0
+    GOLD = 1
+    HAND_SIZE = 2
+    CITY_SIZE = 3
+    CITY_COST = 4
+    COMPLETED = 5
+    CROWN = 6
+    PICKED_FIRST = 7
+    PROTECTED = 8
+    HAS_TURN = 9
+    DECIDES = 10
+    INVOLVED = 11
+    SWAPPED = 12
+
+
+SEAT_FACTS = len(SeatFact)
+NEXT_CARDS = 2
+
+
+class Encoding(Record):
+    """Where things go in one encoding."""
+
+    universal: bool = field(np.bool_)
+    ranks: int = field(np.int64)
+    districts: int = field(np.int64)
+    start: list[int] = field(np.int16, len(Slice))
+    secret_start: list[int] = field(np.int16, len(SecretSlice))
+    column: list[int] = field(np.int8, DISTRICTS)  # [district] its place among this encoding's districts
+
+
+# [copies] One copy is as clear a signal as a flag, and more stay distinct.
+_LEVEL = np.array([0.0, 0.5, 0.6, 0.7, 0.8, 0.9], np.float32)
+_COIN = 1 / 64
+
+
+@jit
+def _soft(count: int, half: int) -> float:
+    """Squeeze an unbounded count into [0, 1): `half` becomes 0.5."""
+    return count / (count + half)
+
+
+@jit
+def _put_bits(out: Vector, start: int, members: int) -> None:
+    for member in bits(members):
+        out[start + member] = 1
+
+
+@jit
+def _put_ranks(out: Vector, start: int, ranks: int) -> None:
+    _put_bits(out, start, ranks >> FIRST_RANK)
+
+
+@jit
+def _put_pile(out: Vector, start: int, pile: Pile, encoding: Encoding) -> None:
+    for district in bits(pile.kinds):
+        out[start + encoding.column[district]] = _LEVEL[copies(pile, district)]
+
+
+@jit
+def _add_pile(out: Vector, start: int, pile: Pile, encoding: Encoding) -> None:
+    """As `_put_pile`, on top of what other piles put there."""
+    for district in bits(pile.kinds):
+        index = start + encoding.column[district]
+        count = copies(pile, district)
+        out[index] += count / 10 if out[index] else _LEVEL[count]
+
+
+@jit
+def _write_moment(g: State, encoding: Encoding, out: Vector) -> None:
+    out[encoding.start[Slice.DECISION] + g.decision] = 1
+    at = encoding.start[Slice.TABLE]
+    out[at] = g.players / MAX_SEATS
+    out[at + 1] = _soft(g.round_number, 10)
+    out[at + 2] = 1 / (1 + max(0, g.max_rounds - g.round_number))
+    out[at + 3] = g.completed != 0
+    out[at + 4] = g.deck_size / DECK_SIZE
+    out[at + 5] = _soft(g.tax_pot, 4)
+    out[at + 6] = _soft(g.piles[TUCKED].total, 4)
+    _put_bits(out, encoding.start[Slice.SWITCHES], g.switches)
+    if encoding.universal:
+        for rank in bits(g.ranks):
+            out[encoding.start[Slice.CAST] + g.cast[rank]] = 1
+        _put_bits(out, encoding.start[Slice.UNIQUES], g.uniques >> BASICS)
+    at, turn = encoding.start[Slice.TURN], g.turn
+    out[at] = turn.gathered
+    out[at + 1] = turn.took_income
+    out[at + 2] = _soft(turn.ability_uses, 1)
+    out[at + 3] = _soft(turn.builds, 1)
+    out[at + 4] = turn.has_paid
+    out[at + 5] = _soft(turn.gold_spent, 4)
+    out[at + 6] = turn.resumed
+    out[at + 7] = has_bit(turn.districts_used, District.LABORATORY)
+    out[at + 8] = has_bit(turn.districts_used, District.MUSEUM)
+    out[at + 9] = has_bit(turn.districts_used, District.SMITHY)
+
+
+@jit
+def _write_pending(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    at, pending = encoding.start[Slice.PENDING], g.pending
+    out[at] = _soft(pending.price, 3)
+    out[at + 1] = _soft(pending.left, 2)
+    out[at + 2] = _soft(pending.gold, 2)
+    out[at + 3] = _soft(pending.cards, 2)
+    out[at + 4] = _soft(g.chosen.total + g.piles[LOOSE].total, 2)
+    out[at + 5] = pending.target_beautified
+    subject = min(pending.district, pending.target)
+    if subject != NO_DISTRICT:
+        out[encoding.start[Slice.SUBJECT] + encoding.column[subject]] = 1
+    at = encoding.start[Slice.IN_PLAY]
+    _put_pile(out, at, g.piles[LOOSE] if seat == g.actor else g.known[seat, LOOSE], encoding)
+    if sees_chosen(g, seat):
+        _put_pile(out, at, g.chosen, encoding)
+
+
+@jit
+def _write_characters(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    now, secrets, row = g.now, g.secrets, encoding.ranks
+    _put_ranks(out, encoding.start[Slice.CALLED], bit(now.called))
+    _put_ranks(out, encoding.start[Slice.CHARACTERS], secrets.characters[seat])
+    _put_ranks(out, encoding.start[Slice.FACE_UP], now.face_up)
+    at, given_up = encoding.start[Slice.PACKS], 0
+    for slot in range(now.slots):
+        if now.slot_seat[slot] == seat:
+            given_up |= 0 if now.slot_keeps[slot] else bit(secrets.slot_rank[slot])
+            if now.slot_keeps[slot]:
+                _put_ranks(out, at, secrets.slot_pack[slot])
+                at += row
+    at = encoding.start[Slice.GIVEN_UP]
+    _put_ranks(out, at, given_up)
+    if in_swap(g, seat):
+        _put_ranks(out, at + row, bit(secrets.swap_given if seat == now.swap_owner else secrets.swap_taken))
+    at = encoding.start[Slice.NAMED]
+    _put_ranks(out, at, bit(now.killed))
+    _put_ranks(out, at + row, bit(now.bewitched))
+    _put_ranks(out, at + 2 * row, bit(now.robbed))
+
+
+@jit
+def _write_markers(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    now, secrets, row, at = g.now, g.secrets, encoding.ranks, encoding.start[Slice.MARKERS]
+    marking = secrets.marking if seat == g.actor else 0
+    _put_ranks(out, at, marking if g.decision == Decision.DECOY_WARRANT else now.warrants)
+    _put_ranks(out, at + row, bit(secrets.signed_warrant) if seat == now.magistrate_seat else now.possibly_signed)
+    _put_ranks(out, at + 2 * row, marking if g.decision == Decision.DECOY_THREAT else now.threats)
+    _put_ranks(out, at + 3 * row, bit(secrets.real_threat) if seat == now.blackmailer_seat else now.possibly_real)
+
+
+@jit
+def _write_city(g: State, owner: int, offset: int, encoding: Encoding, out: Vector) -> int:
+    """Returns the city's total cost."""
+    city, coins = g.city[owner], g.beautified[owner]
+    at = encoding.start[Slice.CITIES] + offset * encoding.districts
+    types_at = encoding.start[Slice.CITY_TYPES] + offset * TYPES
+    cost = coins.total
+    for district in bits(city.kinds):
+        count = copies(city, district)
+        cost += count * COST[district]
+        out[at + encoding.column[district]] = _LEVEL[count]
+        out[types_at + TYPE[district]] = min(1.0, out[types_at + TYPE[district]] + count / 4)
+    for district in bits(coins.kinds):
+        out[at + encoding.column[district]] += _COIN * copies(coins, district)
+    return cost
+
+
+@jit
+def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vector) -> None:
+    other = seat_after(g, seat, offset)
+    at = encoding.start[Slice.SEATS] + offset * SEAT_FACTS
+    out[at + SeatFact.PRESENT] = 1
+    out[at + SeatFact.GOLD] = _soft(g.gold[other], 5)
+    out[at + SeatFact.HAND_SIZE] = _soft(g.piles[other].total, 4)
+    out[at + SeatFact.CITY_SIZE] = min(1.0, g.city[other].total / 10)
+    out[at + SeatFact.CITY_COST] = min(1.0, _write_city(g, other, offset, encoding, out) / 50)
+    out[at + SeatFact.COMPLETED] = (is_completed(g, other) + (other == g.first_completed)) / 2
+    out[at + SeatFact.CROWN] = other == g.crown
+    out[at + SeatFact.PICKED_FIRST] = g.now.drafted and other == g.now.slot_seat[1]
+    out[at + SeatFact.PROTECTED] = has_bit(g.now.protected, other)
+    out[at + SeatFact.HAS_TURN] = other == g.turn.seat
+    out[at + SeatFact.DECIDES] = other == g.actor
+    out[at + SeatFact.INVOLVED] = 1 if other == g.pending.seat else has_bit(g.pending.seats, other) / 2
+    out[at + SeatFact.SWAPPED] = in_swap(g, other)
+    _put_ranks(out, encoding.start[Slice.REVEALED] + offset * encoding.ranks, g.now.revealed[other])
+    known = g.known[seat, other] if offset else g.piles[seat]
+    if offset:
+        _add_pile(out, encoding.start[Slice.KNOWN_HELD], known, encoding)
+    at = encoding.start[Slice.KNOWN_TYPES] + offset * TYPES
+    for district in bits(known.kinds):
+        out[at + TYPE[district]] = min(1.0, out[at + TYPE[district]] + copies(known, district) / 4)
+
+
+@entry
+def write_observation(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    for index in range(len(out)):
+        out[index] = 0
+    _write_moment(g, encoding, out)
+    if g.decision != Decision.TURN:
+        _write_pending(g, seat, encoding, out)
+    _write_characters(g, seat, encoding, out)
+    _write_markers(g, seat, encoding, out)
+    _put_pile(out, encoding.start[Slice.HAND], g.piles[seat], encoding)
+    _put_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, IN_DECK], encoding)
+    _add_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, TUCKED], encoding)
+    for offset in range(g.players):
+        _write_seat(g, seat, offset, encoding, out)
+
+
+@entry
+def write_mask(g: State, seat: int, mask: Mask) -> None:
+    for index in range(len(mask)):
+        mask[index] = 0
+    if seat == g.actor:
+        for index in range(g.legal_count):
+            mask[g.legal[index]] = 1
+
+
+@entry
+def write_secrets(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    """What a privileged critic may see besides `seat`'s observation. This one does read the secrets."""
+    for index in range(len(out)):
+        out[index] = 0
+    start = encoding.secret_start
+    for offset in range(g.players):
+        other = seat_after(g, seat, offset)
+        _put_pile(out, start[SecretSlice.HANDS] + offset * encoding.districts, g.piles[other], encoding)
+        _put_ranks(out, start[SecretSlice.CHARACTERS] + offset * encoding.ranks, g.secrets.characters[other])
+    _put_ranks(out, start[SecretSlice.MARKERS], bit(g.secrets.signed_warrant))
+    _put_ranks(out, start[SecretSlice.MARKERS] + encoding.ranks, bit(g.secrets.real_threat))
+    for depth in range(min(NEXT_CARDS, g.deck_size)):
+        column = encoding.column[g.deck[slot_at(g, depth)]]
+        out[start[SecretSlice.NEXT_CARDS] + depth * encoding.districts + column] = 1

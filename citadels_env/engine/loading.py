@@ -1,0 +1,40 @@
+"""The compiled steps of loading a position. `citadels_env/positions` writes the fields in between."""
+
+from citadels_env.compiling import bit, entry
+from citadels_env.engine.asking import clear_pending
+from citadels_env.engine.phases import draft, ending
+from citadels_env.engine.phases.setup import Setup, lay_table
+from citadels_env.engine.play import resume
+from citadels_env.engine.rules.completion import reaches_completion
+from citadels_env.engine.state import State
+
+
+@entry
+def bare_table(g: State, setup: Setup, seed: int) -> None:
+    lay_table(g, setup, seed)
+    clear_pending(g)
+
+
+@entry
+def full_cities(g: State) -> int:
+    seats = 0
+    for seat in range(g.players):
+        seats |= bit(seat) if reaches_completion(g, seat) else 0
+    return seats
+
+
+@entry
+def face_up_limit(g: State) -> int:
+    return draft.face_up_count(g)
+
+
+@entry
+def start_draft(g: State, face_up: int, face_down: int) -> None:
+    draft.begin(g, face_up, face_down)
+    resume(g)
+
+
+@entry
+def finish(g: State) -> None:
+    ending.end_game(g)
+    resume(g)

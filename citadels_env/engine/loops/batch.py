@@ -1,0 +1,125 @@
+"""Stepping the rows of a batch. Rows share nothing, so threads can each take a range."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from citadels_env.compiling import Code, Ints, Record, array_of, entry, field, jit
+from citadels_env.engine.actions import MAX_SEATS
+from citadels_env.engine.chance import Purpose, derive
+from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
+from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.payoffs import payoff, was_cut_short
+from citadels_env.engine.phases.setup import Setup
+from citadels_env.engine.play import advance, is_legal, is_over, new_game
+from citadels_env.engine.state import State, States
+
+
+class Row(Record):
+    """What a row keeps between games."""
+
+    setup: Setup = field(Setup)
+    seed: int = field(np.int64)  # the seeds of the row's games derive from it
+    games: int = field(np.int64)  # started so far
+    seating: Seating = field(Seating)
+    next_bot: list[int] = field(np.int16, MAX_SEATS)  # the seating from the next game on
+
+
+class Settings(Record):
+    encoding: Encoding = field(Encoding)
+    reward: int = field(np.int8)
+    skip_forced: bool = field(np.bool_)
+
+
+Rows = Annotated[Any, array_of(Row)]
+Matrix = Annotated[Any, array_of(np.float32, 2)]
+Masks = Annotated[Any, array_of(np.int8, 2)]
+Scores = Annotated[Any, array_of(np.int64, 2)]
+Flags = Annotated[Any, array_of(np.bool_)]
+
+
+@jit
+def _run_to_caller(g: State, view: State, row: Row, settings: Settings, bots: Bots, parameters: Parameters) -> None:
+    """Play bots' moves and skipped ones, until the caller has to decide or the game is over."""
+    while not is_over(g) and (row.seating.bot[g.actor] != NO_BOT or (settings.skip_forced and g.legal_count == 1)):
+        advance(g, bot_choice(g, view, row.seating, bots, parameters))
+
+
+@jit
+def _restart(g: State, view: State, row: Row, settings: Settings, bots: Bots, parameters: Parameters) -> None:
+    new_game(g, row.setup, derive(row.seed, Purpose.EPISODE, row.games))
+    row.games += 1
+    for seat in range(MAX_SEATS):
+        row.seating.bot[seat] = row.next_bot[seat]
+    seed_bots(row.seating, g.seed)
+    _run_to_caller(g, view, row, settings, bots, parameters)
+
+
+@entry
+def seed_rows(rows: Rows, seed: int) -> None:
+    for index in range(len(rows)):
+        rows[index].seed = derive(seed, Purpose.EPISODE, index)
+        rows[index].games = 0
+
+
+@entry
+def first_illegal(games: States, actions: Ints) -> int:
+    """The first row whose action is not legal, or the number of rows."""
+    for index in range(len(games)):
+        if not is_legal(games[index], actions[index]):
+            return index
+    return len(games)
+
+
+class Order(Code):
+    """What `run_rows` does to each game before it writes the outputs."""
+
+    STEP = 0
+    RESTART = 1
+    OBSERVE = 2
+
+
+@entry
+def run_rows(
+    order: int,
+    start: int,
+    stop: int,
+    view: State,
+    settings: Settings,
+    bots: Bots,
+    parameters: Parameters,
+    games: States,
+    rows: Rows,
+    actions: Ints,
+    observations: Matrix,
+    masks: Masks,
+    actors: Ints,
+    rewards: Matrix,
+    scores: Scores,
+    terminated: Flags,
+    truncated: Flags,
+    secrets: Matrix,
+    final_observations: Matrix,
+) -> None:
+    """The last two outputs are optional: they are skipped if they have no rows."""
+    for index in range(start, stop):
+        g, row = games[index], rows[index]
+        seat = g.actor
+        if order == Order.STEP:
+            advance(g, actions[index])
+            _run_to_caller(g, view, row, settings, bots, parameters)
+        over = order == Order.STEP and is_over(g)
+        terminated[index], truncated[index] = over, over and was_cut_short(g)
+        for other in range(rewards.shape[1]):
+            paid = over and other < g.players
+            rewards[index, other] = payoff(g, other, settings.reward) if paid else 0
+            scores[index, other] = g.score[other] if paid else 0
+        if over and len(final_observations):
+            write_observation(g, seat, settings.encoding, final_observations[index])
+        if over or order == Order.RESTART:
+            _restart(g, view, row, settings, bots, parameters)
+        actors[index] = g.actor
+        write_observation(g, g.actor, settings.encoding, observations[index])
+        write_mask(g, g.actor, masks[index])
+        if len(secrets):
+            write_secrets(g, g.actor, settings.encoding, secrets[index])

@@ -1,0 +1,1 @@
+"""The course of a game: setup, then rounds of a draft and turns, then the end."""

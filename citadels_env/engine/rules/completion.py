@@ -1,0 +1,18 @@
+"""When a city is completed (R19)."""
+
+from citadels_env.compiling import jit
+from citadels_env.engine.cities import is_completed, mark_completed, size_to_complete
+from citadels_env.engine.districts import building
+from citadels_env.engine.state import State
+
+
+@jit
+def reaches_completion(g: State, seat: int) -> bool:
+    return g.city[seat].total + building.monument_extra_size(g, seat) >= size_to_complete(g)
+
+
+@jit
+def check_completion(g: State, seat: int) -> None:
+    """Call after each finished change to a city. Completion is permanent."""
+    if reaches_completion(g, seat) and not is_completed(g, seat):
+        mark_completed(g, seat)

@@ -1,0 +1,59 @@
+"""Gathering, and income from districts."""
+
+from citadels_env.compiling import bit, jit
+from citadels_env.engine.asking import ask, then
+from citadels_env.engine.cards import INCOME_TYPE, NO_DISTRICT, NO_TYPE, OF_TYPE, Character
+from citadels_env.engine.characters import abbot, cardinal, patrician
+from citadels_env.engine.codes import Decision, Happening, Step
+from citadels_env.engine.deck import put_under_deck
+from citadels_env.engine.districts import gathering
+from citadels_env.engine.moves import draw_loose, gain_cards, gain_gold, keep_loose
+from citadels_env.engine.piles import count_among
+from citadels_env.engine.state import LOOSE, State
+
+GATHERED_GOLD = 2
+GATHERED_CARDS = 2
+
+
+@jit
+def gather_gold(g: State) -> None:
+    gain_gold(g, g.turn.seat, GATHERED_GOLD + gathering.gold_mine_bonus(g), Happening.GATHER_GOLD)
+    then(g, Step.GATHERED)
+
+
+@jit
+def keep_card(g: State, district: int) -> None:
+    """Keep one gathered card and discard the rest, or keep them all for NO_DISTRICT."""
+    keep_loose(g, g.turn.seat, district)
+    put_under_deck(g, bit(g.turn.seat))
+    then(g, Step.GATHERED)
+
+
+@jit
+def gather_cards(g: State) -> None:
+    draw_loose(g, g.turn.seat, GATHERED_CARDS + gathering.observatory_bonus(g))
+    if g.piles[LOOSE].total == 1 or gathering.library_keeps_all(g):
+        keep_card(g, NO_DISTRICT)
+    else:
+        ask(g, Decision.KEEP_CARD)
+
+
+@jit
+def income(g: State, seat: int, character: int) -> int:
+    """The resources that this seat's city yields to this character."""
+    kind = INCOME_TYPE[character]
+    if kind == NO_TYPE:
+        return 0
+    return count_among(g.city[seat], OF_TYPE[kind]) + gathering.school_of_magic_bonus(g, seat)
+
+
+@jit
+def take_income(g: State) -> None:
+    amount = income(g, g.turn.seat, g.turn.character)
+    g.turn.took_income = True
+    if g.turn.character == Character.ABBOT:
+        abbot.ask_for_split(g, amount)
+    elif patrician.income_is_cards(g) or cardinal.income_is_cards(g):
+        gain_cards(g, g.turn.seat, amount)
+    else:
+        gain_gold(g, g.turn.seat, amount, Happening.INCOME_GOLD)

@@ -1,0 +1,1 @@
+"""Inventing a whole game that fits one seat's view."""
