@@ -1,0 +1,64 @@
+"""Actions as Python sees them: numbers that print as their names."""
+
+import difflib
+import operator
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from citadels_env.engine.actions import NAMES
+
+
+class IllegalActionError(ValueError):
+    """The action cannot be played now. The game is as it was."""
+
+
+class Action(int):
+    """`int(action)` is the number in the action table, and `str(action)` is the name."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return NAMES[self]
+
+    def __repr__(self) -> str:
+        return f"<Action {int(self)}: {self}>"
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec[-1:] in tuple("bdnoxX") else str(self), spec)
+
+
+ACTIONS = tuple(map(Action, range(len(NAMES))))
+"""The whole table, the same for every cast and table size."""
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+_BY_NAME = {spelling: action for action in ACTIONS for spelling in (str(action), _letters(str(action)))}
+
+
+def to_action(action: Any) -> Action | None:
+    """The action with this name or number, if there is one."""
+    if isinstance(action, str):
+        return _BY_NAME[action] if action in _BY_NAME else _BY_NAME.get(_letters(action))
+    try:
+        number = operator.index(action)
+    except TypeError:
+        return None
+    return ACTIONS[number] if 0 <= number < len(ACTIONS) and not isinstance(action, bool) else None
+
+
+def refusal(action: Any, seat: int | None, legal: Sequence[Action]) -> str:
+    """Why an action was not played, with the choices."""
+    known = to_action(action)
+    shown = repr(action) if known is None else f"'{known}' (action {known:d})"
+    if seat is None:
+        return f"cannot play {shown}: the game is over"
+    choices = f"The legal actions are: {', '.join(f'{choice} ({choice:d})' for choice in legal)}"
+    if known is not None:
+        return f"seat {seat} cannot play {shown} now. {choices}"
+    nearest = difflib.get_close_matches(action, NAMES, n=1) if isinstance(action, str) else []
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"seat {seat} cannot play {shown}: an action is a name or a number below {len(ACTIONS)}.{hint} {choices}"

@@ -1,0 +1,183 @@
+"""Citadels as a PettingZoo AEC environment."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from pettingzoo import AECEnv
+
+from citadels_env.actions import ACTIONS, IllegalActionError
+from citadels_env.engine.payoffs import Reward, payoff
+from citadels_env.game import Game
+from citadels_env.names import lookup
+from citadels_env.observations import action_mask, encoder_for
+from citadels_env.options import SEED_LIMIT, GameOptions, check_seed
+from citadels_env.rewards import reward_code
+
+Observation = dict[str, np.ndarray]
+
+
+class CitadelsEnv(AECEnv):
+    """Agents are `player_0`, `player_1`, ... by seat. Other keywords are those of `GameOptions`.
+
+    With `illegal="forfeit"`, an illegal action ends the game and its player loses, instead of raising.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "name": "citadels_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+        "render_fps": 2,
+    }
+
+    def __init__(
+        self,
+        *,
+        encoding: str = "universal",
+        reward: str = "win",
+        illegal: str = "raise",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__()
+        self.options = GameOptions.of(options)
+        self.render_mode = render_mode and lookup(render_mode, self.metadata["render_modes"], "render mode")
+        self.illegal = lookup(illegal, ("raise", "forfeit"), "value of `illegal`")
+        self.forfeits = 0
+        self.possible_agents = [f"player_{seat}" for seat in range(self.options.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._reward = reward_code(reward)
+        self._encoder = encoder_for(encoding, self.options)
+        self._game: Game | None = None
+        self._rng = np.random.default_rng()
+        self.observation_layout = self._encoder.layout
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: gymnasium.spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
+        size = self._encoder.layout.size + self._encoder.secret_layout.size
+        self.state_space = gymnasium.spaces.Box(0, 1, (size,), np.float32)
+
+    def _observation_space(self) -> gymnasium.spaces.Dict:
+        return gymnasium.spaces.Dict(
+            observation=gymnasium.spaces.Box(0, 1, (self._encoder.layout.size,), np.float32),
+            action_mask=gymnasium.spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+        )
+
+    def observation_space(self, agent: str) -> gymnasium.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> gymnasium.Space:
+        return self.action_spaces[agent]
+
+    @property
+    def game(self) -> Game:
+        """The game under way, secrets included. Give a bot `game.view(seat)`."""
+        if self._game is None:
+            raise RuntimeError("call reset() first")
+        return self._game
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal `Game(seed)`. Later resets without a seed follow from it. `options` is ignored."""
+        if seed is None:
+            seed = int(self._rng.integers(SEED_LIMIT))
+        else:
+            self._rng = np.random.default_rng(check_seed(seed))
+        self._game = Game(seed, **self.options.as_dict())
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self.agent_selection = self.possible_agents[self._game.crown]
+        self._ended = False
+        self._events_shown = 0
+        if self.render_mode == "human":
+            self.render()
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+        _ = self.game
+        return iter(super().agent_iter(max_iter))
+
+    def observe(self, agent: str) -> Observation:
+        record = self.game.record
+        seat = self._seats[agent] if agent in self._seats else self._seats[lookup(agent, self._seats, "agent")]
+        mask = np.zeros(len(ACTIONS), np.int8) if self._ended else action_mask(record, seat)
+        return {"observation": self._encoder.observation(record, seat), "action_mask": mask}
+
+    def state(self) -> np.ndarray:
+        """For a centralised critic: seat 0's observation, followed by the secrets that it lacks."""
+        record = self.game.record
+        return np.concatenate([self._encoder.observation(record, 0), self._encoder.secrets(record, 0)])
+
+    def step(self, action: Any) -> None:
+        game = self.game
+        if self._ended:
+            self._retire(action)
+            return
+        try:
+            game.step(action)
+        except IllegalActionError as error:
+            if self.illegal == "raise":
+                raise
+            self._forfeit(error)
+            return
+        actor = game.actor
+        if actor is None:
+            self._end([payoff(game.record, seat, self._reward) for seat in range(game.players)], game.truncated)
+        else:
+            self.agent_selection = self.possible_agents[actor]
+        if self.render_mode == "human":
+            self.render()
+
+    def _retire(self, action: Any) -> None:
+        if not self.agents:
+            raise IllegalActionError("the game is over and every agent has left; call reset()")
+        if action is not None:
+            raise IllegalActionError(f"cannot play {action!r}: the game is over, and the only valid action is None")
+        self._was_dead_step(action)
+
+    def _forfeit(self, error: IllegalActionError) -> None:
+        self.forfeits += 1
+        if self.forfeits == 1:
+            warnings.warn(f"An illegal action forfeited a game; `forfeits` counts them. {error}", stacklevel=3)
+        loser, players = self._seats[self.agent_selection], self.options.players
+        if self._reward == Reward.SCORE:
+            self._end([0.0 if seat == loser else float(score) for seat, score in enumerate(self.game.scores)], False)
+        else:
+            self._end([-1.0 if seat == loser else 1 / (players - 1) for seat in range(players)], False)
+
+    def _end(self, payoffs: list[float], truncated: bool) -> None:
+        """All seats end together, and every payoff is in `rewards`, where TorchRL and Tianshou read it."""
+        self._ended = True
+        self.rewards = dict(zip(self.agents, map(float, payoffs), strict=True))
+        self.terminations = dict.fromkeys(self.agents, True)
+        self.truncations = dict.fromkeys(self.agents, truncated)
+        self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        """`ansi` returns the public table. `human` prints the public events since the last call."""
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() needs a render_mode: pass one when making the environment")
+            return None
+        if self.render_mode == "ansi":
+            return str(self.game)
+        events = self.game.events(since=self._events_shown)
+        self._events_shown += len(events)
+        for event in events:
+            print(event.seen_by(None))
+        if not events or any(event.kind in ("round", "win") for event in events):
+            print(self.game)
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+raw_env = CitadelsEnv
+
+
+def env(**options: Any) -> CitadelsEnv:
+    """The environment makes its own checks, so it needs none of PettingZoo's wrappers, which would double a step."""
+    return CitadelsEnv(**options)

@@ -1,0 +1,176 @@
+"""Replays: a game as JSON that always displays, and that the same rules reproduce exactly."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from citadels_env.events import Event
+from citadels_env.game import Game
+from citadels_env.names import whole_number
+from citadels_env.options import ENV_VERSION
+from citadels_env.positions import schema
+
+FORMAT = "citadels-replay"
+REPLAY_VERSION = 1
+MAX_BYTES = 256 * 2**20
+
+
+class ReplayError(ValueError):
+    """The replay is damaged, is something else, or does not follow these rules."""
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ReplayError(f"{where}: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, IndexError) as error:
+        raise ReplayError(f"{where}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step: who played what, what happened, and the position after it. Step 0 is the setup, and has no action."""
+
+    seat: int | None
+    action: str | None
+    events: tuple[Event, ...]
+    position: dict[str, Any]
+    note: Any = None
+    """Plain data that the recorder added to this step, such as a bot's probabilities."""
+
+
+def _start(seed: int, options: Mapping[str, Any], position: Mapping[str, Any] | None) -> Game:
+    return Game(seed, **options) if position is None else Game.from_position(position, seed, **options)
+
+
+class _Recorder:
+    def __init__(self, game: Game) -> None:
+        self.game, self._seen = game, 0
+
+    def frame(self, action: str | None, note: Any = None) -> Frame:
+        """Play an action, unless it is None, and describe the result."""
+        seat = None if action is None else self.game.actor
+        if action is not None:
+            self.game.step(action)
+        events = self.game.events(since=self._seen)
+        self._seen += len(events)
+        return Frame(seat, action, tuple(events), self.game.position(), note)
+
+
+@dataclass(frozen=True)
+class Replay:
+    options: dict[str, Any]
+    seed: int
+    start: dict[str, Any] | None
+    """The position that the game was loaded from, if any."""
+    names: tuple[str, ...]
+    frames: tuple[Frame, ...]
+    env_version: int = ENV_VERSION
+
+    @classmethod
+    def from_game(cls, game: Game, names: Sequence[str] | None = None, notes: Mapping[int, Any] | None = None) -> Self:
+        """Record a game, finished or not. `notes[i]` goes with the action `game.history[i]`."""
+        if not game.replayable:
+            raise ReplayError("this game has no past to replay: it is a sampled world, or a copy from a batch")
+        if names is not None and len(names) != game.players:
+            raise ReplayError(f"a game of {game.players} players needs {game.players} names, not {len(names)}")
+        options = game.options.as_dict()
+        recorder = _Recorder(_start(game.seed, options, game.start))
+        frames = [recorder.frame(None)]
+        frames += [recorder.frame(str(action), (notes or {}).get(i)) for i, action in enumerate(game.history)]
+        names = names or [p.get("name", f"Player {seat}") for seat, p in enumerate(frames[0].position["players"])]
+        return cls(options, game.seed, game.start, tuple(map(str, names)), tuple(frames))
+
+    @property
+    def actions(self) -> list[str]:
+        return [str(frame.action) for frame in self.frames[1:]]
+
+    def sentences(self, seat: int | None = None) -> list[str]:
+        """The event log with all secrets, or as one seat saw it."""
+        if seat is not None:
+            whole_number(seat, "seat", 0, len(self.names) - 1)
+        events = [event for frame in self.frames for event in frame.events]
+        return [(event if seat is None else event.seen_by(seat)).sentence(self.names) for event in events]
+
+    def rerun(self) -> Game:
+        """Play the actions again, and check each step against what is stored."""
+        if self.env_version != ENV_VERSION:
+            raise ReplayError(
+                f"step 0: the replay is of environment version {self.env_version} and this is version {ENV_VERSION}, "
+                "so it can be shown but not run again"
+            )
+        with _blaming("step 0"):
+            recorder = _Recorder(_start(self.seed, self.options, self.start))
+        for step, stored in enumerate(self.frames):
+            with _blaming(f"step {step}"):
+                played = recorder.frame(stored.action)
+                for part in ("seat", "events", "position"):
+                    if getattr(played, part) != getattr(stored, part):
+                        raise ValueError(f"{stored.action or 'the setup'} does not lead to the stored {part}")
+        return recorder.game
+
+    def as_dict(self) -> dict[str, Any]:
+        steps = [vars(frame) | {"events": [event.as_dict() for event in frame.events]} for frame in self.frames]
+        header = {"format": FORMAT, "version": REPLAY_VERSION, "env_version": self.env_version}
+        game = {"options": self.options, "seed": self.seed, "start": self.start, "names": list(self.names)}
+        return header | game | {"steps": steps}
+
+    @classmethod
+    def from_dict(cls, plain: Any) -> Self:
+        if not isinstance(plain, dict) or plain.get("format") != FORMAT:
+            raise ReplayError(f'this is not a Citadels replay: it lacks "format": "{FORMAT}"')
+        with _blaming("the replay's header"):
+            if whole_number(plain.get("version", 1), "version", 1) > REPLAY_VERSION:
+                raise ValueError(f"version {plain['version']} is newer than this release reads ({REPLAY_VERSION})")
+            options, seed = dict(plain["options"]), whole_number(plain["seed"], "seed", 0)
+            env_version = whole_number(plain["env_version"], "env_version", 0)
+            names, steps = tuple(map(str, plain["names"])), list(plain["steps"])
+            if not steps:
+                raise ValueError("there are no steps")
+        frames = tuple(_read_frame(step, stored, names) for step, stored in enumerate(steps))
+        return cls(options, seed, plain.get("start"), names, frames, env_version)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file whole or not at all."""
+        path, content = Path(path), json.dumps(self.as_dict(), separators=(",", ":"), allow_nan=False)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".replay-") as folder:
+            draft = Path(folder) / path.name
+            draft.write_text(content + "\n", encoding="utf-8")
+            draft.replace(path)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a replay and check its form. `rerun` checks it against the rules."""
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise ReplayError(f"{path} is larger than any replay ({MAX_BYTES // 2**20} MiB at most)")
+        try:
+            plain = json.loads(Path(path).read_bytes())
+        except json.JSONDecodeError as error:
+            step = error.doc.count('"action"', 0, error.pos) - 1
+            raise ReplayError(f"{path} is not valid JSON{f' at step {step}' * (step >= 0)}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise ReplayError(f"{path} is not valid JSON: {error}") from None
+        with _blaming(str(path)):
+            return cls.from_dict(plain)
+
+
+def _read_frame(step: int, stored: Any, names: Sequence[str]) -> Frame:
+    with _blaming(f"step {step}"):
+        seat, action = stored["seat"], stored["action"]
+        if step:
+            whole_number(seat, "seat", 0, len(names) - 1)
+        if not isinstance(action, str if step else type(None)):
+            raise ValueError(f"the action must be {'a name' if step else 'null'}, not {action!r}")
+        events = tuple(map(Event.from_dict, stored["events"]))
+        for event in events:
+            event.sentence(names)  # raises if it cannot be shown
+        if len(schema.checked(stored["position"])["players"]) != len(names):
+            raise ValueError(f"the position does not have {len(names)} players")
+        return Frame(seat, action, events, stored["position"], stored.get("note"))

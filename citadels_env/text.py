@@ -1,0 +1,93 @@
+"""A view as text, for people and language models. Names are spelled as in actions."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from citadels_env.engine.cards import COST, TYPE
+from citadels_env.names import DISTRICT_NAMES, TYPE_NAMES
+from citadels_env.table import Table
+
+if TYPE_CHECKING:
+    from citadels_env.view import View
+
+
+def _cards(names: Iterable[str], beautified: Iterable[str] = ()) -> str:
+    coins, described = list(beautified), []
+    for name in names:
+        district, has_coin = DISTRICT_NAMES.index(name), name in coins
+        if has_coin:
+            coins.remove(name)
+        cost = "" if name == "secret_vault" else f" {COST[district] + has_coin}"
+        described.append(f"{'beautified ' * has_coin}{name} ({TYPE_NAMES[TYPE[district]]}{cost})")
+    return ", ".join(described)
+
+
+def _facts(facts: dict[str, object], indent: str = "") -> Iterator[str]:
+    """One line for each fact that has a value."""
+    for label, value in facts.items():
+        if value:
+            yield f"{indent}{label}: {', '.join(value) if isinstance(value, list | tuple) else value}"
+
+
+def _seat_lines(table: Table, seat: int) -> Iterator[str]:
+    marks = {
+        "crown": seat == table.crown,
+        "protected": seat in table.protected,
+        f"completed {table.completed[seat]}": table.completed[seat],
+    }
+    summary = [f"{table.stashes[seat]} gold", f"{table.hand_sizes[seat]} in hand"]
+    summary += [mark for mark, applies in marks.items() if applies]
+    summary += [f"revealed {name}" for name in table.revealed[seat]]
+    yield f"Player {seat}: {', '.join(summary)}"
+    yield from _facts({"City": _cards(table.cities[seat], table.beautified[seat])}, "  ")
+
+
+def _status(table: Table) -> str:
+    if table.is_over:
+        return f"The game is {'cut short' if table.truncated else 'over'}: Player {table.winner} wins."
+    details = "".join(f", {name.replace('_', ' ')} {value}" for name, value in table.pending.items())
+    return f"Player {table.actor} decides: {table.decision}{details}"
+
+
+def describe_table(table: Table) -> str:
+    """What a spectator sees."""
+    facts = {
+        "Cast": [f"{rank} {name}" for rank, name in enumerate(table.cast, 1)],
+        "Uniques": table.uniques,
+        "Switches": table.options.switches,
+        "Face up": table.face_up,
+        "Called": table.called,
+        "Killed": table.killed,
+        "Bewitched": table.bewitched,
+        "Robbed": table.robbed,
+        "Warrants": table.warrants,
+        "Threats": table.threats,
+        "Tax pot": table.tax_pot,
+        "Cards under the museum": table.museum_size,
+    }
+    lines = [f"Round {table.round}, {table.deck_size} cards in the deck", *_facts(facts)]
+    lines += [line for seat in range(table.players) for line in _seat_lines(table, seat)]
+    if table.final_scores:
+        lines.append(f"Scores: {', '.join(map(str, table.final_scores))}")
+    return "\n".join([*lines, _status(table)])
+
+
+def describe_view(view: "View") -> str:
+    others = {seat: cards for seat, cards in enumerate(view.known_hands) if seat != view.seat}
+    facts: dict[str, object] = {
+        "Hand": _cards(view.hand) or "empty",
+        "Characters": view.characters,
+        **{f"Pack {number}": pack for number, pack in enumerate(view.packs, 1)},
+        "Discarded face down": view.discarded,
+        "Lost to the theater": view.swapped_away,
+        "Markers so far": view.marking,
+        "Signed warrant": view.signed_warrant,
+        "Real threat": view.real_threat,
+        "Drawn": _cards(view.drawn),
+        "Set aside": view.chosen,
+        **{f"Player {seat} holds at least": cards for seat, cards in others.items()},
+        "Known in the deck": view.known_deck,
+        "Known under the museum": view.known_museum,
+        "Legal actions": [str(action) for action in view.legal_actions()],
+    }
+    return "\n".join([describe_table(view), f"You are Player {view.seat}.", *_facts(facts, "  ")])
