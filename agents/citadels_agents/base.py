@@ -1,0 +1,35 @@
+"""What a bot is."""
+
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from citadels_env import Action, CompiledBot, View
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """All that a bot needs is `act`. There is one instance for each seat.
+
+    It may also have `reset(seat, options)`, called before each game; `act_batch(views, rngs)`, which returns an
+    action for each view; and `policy(view)`, which returns a probability for each legal action's name.
+    """
+
+    def act(self, view: View, rng: np.random.Generator) -> int | str:
+        """A legal action, by number or name. Draw any randomness from `rng`."""
+        ...
+
+
+class CompiledAgent:
+    """A bot whose code runs inside the engine's loops as well as through `act`."""
+
+    def __init__(self, compiled: CompiledBot) -> None:
+        self._bot = compiled
+
+    @property
+    def compiled(self) -> CompiledBot | None:
+        """None in a subclass with an `act` of its own, which a compiled loop would pass by."""
+        return self._bot if type(self).act is CompiledAgent.act else None
+
+    def act(self, view: View, rng: np.random.Generator) -> Action:
+        return self._bot.act(view, rng)

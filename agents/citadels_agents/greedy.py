@@ -1,0 +1,88 @@
+"""`greedy`: the fixed yardstick. Its play must never change, so that strength figures stay comparable.
+
+It gives each legal action a priority, and plays the highest, breaking ties at random.
+"""
+
+from citadels_agents.base import CompiledAgent
+from citadels_env import CompiledBot
+from citadels_env.compiling import Floats, entry, has_bit, jit
+from citadels_env.engine import actions
+from citadels_env.engine.cards import CHARACTERS, COST, INCOME_TYPE, OF_TYPE, RANK, Character, mask_of
+from citadels_env.engine.chance import Stream, below
+from citadels_env.engine.codes import Decision
+from citadels_env.engine.piles import count_among
+from citadels_env.engine.rules import construction
+from citadels_env.engine.state import State
+
+_BONUSES = mask_of(
+    (
+        Character.MERCHANT,
+        Character.ARCHITECT,
+        Character.SCHOLAR,
+        Character.NAVIGATOR,
+        Character.ABBOT,
+        Character.QUEEN,
+        Character.TAX_COLLECTOR,
+    )
+)
+
+# The order of a turn. A build adds its cost to _BUILD. The Witch and the Emperor cannot end a turn before they act.
+_GATHER, _INCOME, _BONUS, _NAMING, _BUILD, _END, _OBLIGATION, _NEVER = 50, 40, 30, 20, 10, 2, 1, 0
+
+
+@jit
+def _wants_cards(view: State) -> bool:
+    return view.deck_size > 0 and not view.piles[view.actor].kinds & ~construction.barred(view, view.actor)
+
+
+@jit
+def _turn_priority(view: State, action: int) -> int:
+    seat, character, argument = view.actor, view.turn.character, actions.ARGUMENT[action]
+    if action == actions.END_TURN:
+        return _END
+    if action >= actions.BUILD:
+        return _BUILD + COST[argument] if construction.price(view, seat, argument) <= view.gold[seat] else _NEVER
+    if action == actions.GATHER_GOLD or action == actions.GATHER_CARDS:
+        return _GATHER if _wants_cards(view) == (action == actions.GATHER_CARDS) else _NEVER
+    if action == actions.TAKE_INCOME:
+        return _INCOME
+    if action >= actions.USE_ARMORY:
+        return _NEVER
+    if action >= actions.NAME + CHARACTERS:
+        return _BONUS if has_bit(_BONUSES, character) else _OBLIGATION
+    if character == Character.ASSASSIN or character == Character.THIEF:
+        return _NEVER if has_bit(view.secrets.characters[seat] | view.now.face_up, RANK[argument]) else _NAMING
+    return _OBLIGATION
+
+
+@jit
+def _priority(view: State, action: int) -> int:
+    decision, argument = view.decision, actions.ARGUMENT[action]
+    if decision == Decision.TURN:
+        return _turn_priority(view, action)
+    if decision == Decision.PICK:
+        return count_among(view.city[view.actor], OF_TYPE[INCOME_TYPE[argument]])
+    if decision == Decision.KEEP_CARD or decision == Decision.SCHOLAR_CARD:
+        return 0 if has_bit(construction.barred(view, view.actor), argument) else COST[argument]
+    if decision == Decision.ABBOT_INCOME or decision == Decision.NAVIGATOR_RESOURCE:
+        return action == actions.TAKE_GOLD
+    return action == actions.PAY_GOLD or action == actions.REFUSE or action == actions.PASS
+
+
+@entry
+def choose(view: State, parameters: Floats, rng: Stream) -> int:
+    best, top, ties = 0, -1, 0
+    for index in range(view.legal_count):
+        priority = _priority(view, view.legal[index])
+        if priority > top:
+            best, top, ties = view.legal[index], priority, 1
+        elif priority == top:
+            ties += 1
+            if below(rng, ties) == 0:
+                best = view.legal[index]
+    return best
+
+
+class GreedyAgent(CompiledAgent):
+    def __init__(self) -> None:
+        super().__init__(CompiledBot(choose))

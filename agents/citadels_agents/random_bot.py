@@ -1,0 +1,17 @@
+"""`random`: any legal action, each as likely as the others."""
+
+from citadels_agents.base import CompiledAgent
+from citadels_env import CompiledBot
+from citadels_env.compiling import Floats, entry
+from citadels_env.engine.chance import Stream, below
+from citadels_env.engine.state import State
+
+
+@entry
+def choose(view: State, parameters: Floats, rng: Stream) -> int:
+    return view.legal[below(rng, view.legal_count)]
+
+
+class RandomAgent(CompiledAgent):
+    def __init__(self) -> None:
+        super().__init__(CompiledBot(choose, needs_view=False))
