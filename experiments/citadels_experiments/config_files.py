@@ -1,6 +1,7 @@
 """The one place that reads users' YAML and JSON files, and checks them against a pydantic model."""
 
 import copy
+import functools
 import os
 import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -63,10 +64,13 @@ def load_config(name_or_path: str | os.PathLike[str], model: type[Model], overri
     Validators find the file's folder in `info.context["folder"]`, for paths that are relative to the config.
     """
     path = find_config(name_or_path)
-    data = read_mapping(path)
-    for override in overrides:
-        data = _overridden(data, override)
+    data = apply_overrides(read_mapping(path), overrides)
     return check_config(data, model, source=str(name_or_path), folder=path.absolute().parent)
+
+
+def apply_overrides(data: Mapping[str, Any], overrides: Iterable[str]) -> dict[str, Any]:
+    """A copy of `data` with each `key.subkey=value` set. Values are read as YAML."""
+    return functools.reduce(_overridden, overrides, dict(data))
 
 
 def check_config(data: Mapping[str, Any], model: type[Model], source: str, folder: Path | None = None) -> Model:

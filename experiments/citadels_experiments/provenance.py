@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import citadels_env
+from citadels_env import ENV_VERSION
 
 _DISTRIBUTION = "citadels-env"
 
@@ -15,7 +15,7 @@ _DISTRIBUTION = "citadels-env"
 def provenance(*libraries: str) -> dict[str, Any]:
     """Plain data to store beside a result. `libraries` names further distributions that it depends on."""
     return {
-        "env_version": getattr(citadels_env, "ENV_VERSION", None),
+        "env_version": ENV_VERSION,
         "commit": _checkout_commit() or _installed_commit(),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",

@@ -1,0 +1,238 @@
+"""Play games move by move, asking each seat's bot through the guard."""
+
+import hashlib
+import math
+import random
+import reprlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from citadels_env import Game, GameOptions
+from citadels_experiments.referee.bots import BotSpec, acts_in_batches
+from citadels_experiments.referee.guard import BotError, Call, Guard
+
+GAMES_AT_ONCE = 256  # when a bot acts in batches
+
+
+class Seating(NamedTuple):
+    """One game to play."""
+
+    number: int
+    seed: int
+    bots: tuple[int, ...]  # by seat, as indices into the job's bots
+
+
+@dataclass(frozen=True)
+class Job:
+    bots: Sequence[BotSpec]
+    options: GameOptions
+    games: Sequence[Seating]
+    move_seconds: float
+    forfeit: bool = False  # whether play goes on after a fault
+    batching: bool = True
+    # Calls that ended an earlier process and must not be made again: (game, seat) -> (step, fault).
+    fatal: Mapping[tuple[int, int], tuple[int, BotError]] = field(default_factory=dict)
+
+    def limit(self, bot: int) -> float | None:
+        """Built-in bots have no time limit: their first move may have to compile."""
+        return self.move_seconds if self.bots[bot].is_users else None
+
+
+class Fault(NamedTuple):
+    seat: int
+    step: int  # how many actions the game had seen
+    error: BotError
+
+
+class Played(NamedTuple):
+    number: int
+    outcome: np.ndarray | None  # an OUTCOME record, or None if a fault stopped the game
+    actions: list[int]
+    faults: list[Fault]
+
+
+def seat_rng(seed: int, seat: int, purpose: str = "bot") -> np.random.Generator:
+    """A seat's random stream. The seed is hashed, as a generator shows its seed and the game's seed tells the deck."""
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(f"{purpose} {seed} {seat}".encode()).digest()[:16]))
+
+
+def play(job: Job, guard: Guard) -> Iterator[Played]:
+    """Play the job's games, several at once if that lets a network evaluate them together."""
+    # Bots that draw on the global generators still repeat themselves.
+    random.seed(job.games[0].seed)
+    np.random.seed(job.games[0].seed % 2**32)
+    _warm_up(job.options)
+    referee = _Referee(job, guard)
+    width = GAMES_AT_ONCE if job.batching and referee.batched else 1
+    for start in range(0, len(job.games), width):
+        guard.rest()
+        tables = [referee.seat(lane, seating) for lane, seating in enumerate(job.games[start : start + width])]
+        for table in referee.play(tables):
+            guard.rest()
+            outcome = np.array(table.game.outcome()) if table.game.is_over else None
+            yield Played(table.seating.number, outcome, [int(a) for a in table.game.history], table.faults)
+            if table.faults and not job.forfeit:
+                return
+
+
+def policies(job: Job, guard: Guard, actions: Sequence[int]) -> Iterator[tuple[int, dict[str, float]]]:
+    """Go through the job's one game again, and yield what each bot that has a `policy` makes of each real choice."""
+    (seating,) = job.games
+    _warm_up(job.options)
+    game = Game(seed=seating.seed, **job.options.as_dict())
+    agents = {seat: job.bots[bot].build() for seat, bot in enumerate(seating.bots)}
+    agents = {seat: agent for seat, agent in agents.items() if hasattr(agent, "policy")}
+    unprepared = {seat for seat, agent in agents.items() if hasattr(agent, "reset")}
+    for step, action in enumerate(actions):
+        seat = game.actor
+        if seat in agents and len(game.legal_actions()) > 1:
+            where, limit = Call(seating.number, seat, step), job.limit(seating.bots[seat])
+            try:
+                if seat in unprepared:
+                    unprepared.remove(seat)
+                    guard.call(where, limit, agents[seat].reset, seat, job.options)
+                yield step, guard.call(where, limit, _policy, agents[seat], game.view(seat))
+            except BotError:
+                del agents[seat]  # the game stands without these notes
+        game.step(action)
+
+
+def _policy(agent: Any, view: Any) -> dict[str, float]:
+    return {str(action): round(float(p), 4) for action, p in agent.policy(view).items() if math.isfinite(p)}
+
+
+def _warm_up(options: GameOptions) -> None:
+    """Load the engine's compiled code now, so that the time is not charged to a bot."""
+    game = Game(seed=0, **options.as_dict())
+    game.step(game.legal_actions()[0])
+    view = game.view(game.actor)
+    view.legal_actions(), view.observation(), view.action_mask(), view.events(), view.sample_world(0), str(view)
+
+
+class _Table:
+    """A game in progress."""
+
+    def __init__(self, seating: Seating, options: GameOptions, agents: list[Any]) -> None:
+        self.seating = seating
+        self.agents = agents  # None in a forfeited seat
+        self.rngs = [seat_rng(seating.seed, seat) for seat in range(len(agents))]
+        self.game = Game(seed=seating.seed, **options.as_dict())
+        self.steps = 0
+        self.faults: list[Fault] = []
+
+    def step(self, seat: int, action: Any) -> None:
+        try:
+            self.game.step(action)
+            self.steps += 1
+        except (ValueError, TypeError, OverflowError):
+            legal = ", ".join(map(str, self.game.legal_actions()))
+            shown = repr(str(action)) if isinstance(action, int | str) else reprlib.repr(action)
+            self.forfeit(seat, BotError("illegal", f"played {shown}, which is illegal (legal: {legal})"))
+
+    def forfeit(self, seat: int, error: BotError) -> None:
+        self.faults.append(Fault(seat, self.steps, error))
+        self.agents[seat] = None
+        self.rngs[seat] = seat_rng(self.seating.seed, seat, "stand-in")
+
+
+class _Referee:
+    def __init__(self, job: Job, guard: Guard) -> None:
+        self.job, self.guard = job, guard
+        present = sorted({bot for seating in job.games for bot in seating.bots})
+        self.spare = {bot: job.bots[bot].build() for bot in present}
+        self.batched = {bot for bot, agent in self.spare.items() if acts_in_batches(agent)}
+        self.instances: dict[tuple[int, int, int], Any] = {}
+
+    def seat(self, lane: int, seating: Seating) -> _Table:
+        """Each seat has an instance of its own. Games in progress share it only if it acts in batches."""
+        agents = []
+        for seat, bot in enumerate(seating.bots):
+            key = (bot, seat, 0 if bot in self.batched else lane)
+            if key not in self.instances:
+                self.instances[key] = self.spare.pop(bot) if bot in self.spare else self.job.bots[bot].build()
+            agents.append(self.instances[key])
+        return _Table(seating, self.job.options, agents)
+
+    def play(self, tables: list[_Table]) -> Iterator[_Table]:
+        """Yield each table when its game ends, or a fault stops it."""
+        for table in tables:
+            for seat, agent in enumerate(table.agents):
+                if hasattr(agent, "reset") and not self._stopped(table):
+                    self._ask(table, seat, agent.reset, seat, self.job.options)
+        while tables:
+            waiting = defaultdict(list)
+            for table in tables:
+                seat = self._advance(table)
+                if seat is None:
+                    yield table
+                else:
+                    waiting[table.seating.bots[seat], seat].append(table)
+            for (bot, seat), group in waiting.items():
+                self._act_together(bot, seat, group)
+            tables = [table for group in waiting.values() for table in group]
+
+    def _stopped(self, table: _Table) -> bool:
+        return bool(table.faults) and not self.job.forfeit
+
+    def _advance(self, table: _Table) -> int | None:
+        """Play on until a seat that acts in batches must decide, and return that seat."""
+        while (seat := table.game.actor) is not None and not self._stopped(table):
+            if table.agents[seat] is None:
+                legal = table.game.legal_actions()
+                table.step(seat, legal[table.rngs[seat].integers(len(legal))])
+            elif table.seating.bots[seat] in self.batched and self.job.batching:
+                return seat
+            else:
+                self._act_alone(table, seat)
+        return None
+
+    def _act_alone(self, table: _Table, seat: int) -> None:
+        agent, view, rng = table.agents[seat], table.game.view(seat), table.rngs[seat]
+        if table.seating.bots[seat] in self.batched:
+            action = self._ask(table, seat, lambda: _act_batch(agent, [view], [rng])[0])
+        else:
+            action = self._ask(table, seat, agent.act, view, rng)
+        if table.agents[seat] is not None:
+            table.step(seat, action)
+
+    def _act_together(self, bot: int, seat: int, tables: list[_Table]) -> None:
+        first = tables[0]
+        views, rngs = [table.game.view(seat) for table in tables], [table.rngs[seat] for table in tables]
+        where = Call(first.seating.number, seat, first.steps, batch=True)
+        try:
+            actions = self.guard.call(where, self.job.limit(bot), _act_batch, first.agents[seat], views, rngs)
+        except BotError as error:
+            for table in tables:  # find the game at fault
+                self._act_alone(table, seat)
+                if self._stopped(table):
+                    return
+            # The limit is for one move, so a batch may be slow. It may not be broken.
+            if error.kind != "timeout" and all(table.agents[seat] is not None for table in tables):
+                first.forfeit(seat, error)
+        else:
+            for table, action in zip(tables, actions, strict=True):
+                table.step(seat, action)
+
+    def _ask(self, table: _Table, seat: int, method: Any, *arguments: Any) -> Any:
+        """Call the seat's bot, and forfeit the seat if that fails."""
+        number = table.seating.number
+        fatal = self.job.fatal.get((number, seat))
+        try:
+            if fatal and table.steps >= fatal[0]:
+                raise fatal[1]
+            limit = self.job.limit(table.seating.bots[seat])
+            return self.guard.call(Call(number, seat, table.steps), limit, method, *arguments)
+        except BotError as error:
+            table.forfeit(seat, error)
+            return None
+
+
+def _act_batch(agent: Any, views: list[Any], rngs: list[np.random.Generator]) -> list[Any]:
+    actions = list(agent.act_batch(views, rngs))
+    if len(actions) != len(views):
+        raise ValueError(f"act_batch returned {len(actions)} actions for {len(views)} views")
+    return actions

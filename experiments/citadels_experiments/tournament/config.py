@@ -1,0 +1,191 @@
+"""What a tournament's config may say."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
+
+from citadels_agents import agent_types
+from citadels_env import GameOptions
+from citadels_env.names import lookup
+from citadels_experiments.config_files import Settings
+from citadels_experiments.referee.bots import type_name
+from citadels_experiments.text import suggest
+
+MAX_NAME_LENGTH = 100
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("YAML reads this name as true or false; put it in quotes")
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"a bot's name must have 1 to {MAX_NAME_LENGTH} characters")
+    return name
+
+
+def _as_list(value: Any) -> Any:
+    return value if value is None or isinstance(value, list | tuple) else [value]
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _known_options(options: dict[str, Any]) -> dict[str, Any]:
+    valid = [field.name for field in dataclasses.fields(GameOptions) if field.init]
+    for key in options:
+        if key not in valid:
+            raise ValueError(f"unknown key {key!r}. {suggest(key, valid)}")
+    return options
+
+
+Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_checked_name)]
+Names = Annotated[Annotated[list[Name], Field(min_length=1)] | None, BeforeValidator(_as_list)]
+Options = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {}), AfterValidator(_known_options)]
+
+
+class AgentConfig(Settings):
+    """A bot's type. Every other key is a parameter for it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: Any
+
+    @model_validator(mode="before")
+    @classmethod
+    def _type_alone(cls, value: Any) -> Any:
+        if isinstance(value, dict) and "type" not in value:
+            near = [key for key in value if "Did you mean" in suggest(key, ["type"])]
+            raise ValueError("the key 'type' is required" + (f". Is {near[0]!r} meant to be 'type'?" if near else ""))
+        return {"type": value} if isinstance(value, str | type) else value
+
+    @field_validator("type")
+    @classmethod
+    def _known_type(cls, value: Any) -> Any:
+        if isinstance(value, type):
+            return value
+        if not isinstance(value, str) or value.strip().endswith(".py"):
+            raise ValueError(f"should be a bot type, `module:Class` or `file.py:Class`, but found {value!r}")
+        if ":" in value:
+            return ":".join(part.strip() for part in value.rsplit(":", 1))
+        return lookup(value, agent_types(), "bot type")
+
+    @field_serializer("type")
+    def _type_as_text(self, value: Any) -> str:
+        return value if isinstance(value, str) else type_name(value)
+
+
+class Sweep(Settings):
+    """Lists of values to try, laid out like the keys that they replace."""
+
+    game: Options = Field(default_factory=dict)
+    agents: dict[Name, dict[str, Any]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _lists_only(self) -> Self:
+        for path, values in axes({"game": self.game, "agents": self.agents}):
+            if not isinstance(values, list | tuple) or not values:
+                raise ValueError(f"{'.'.join(path)} should be a list of values to try, but found {values!r}")
+        return self
+
+
+class Sequential(Settings):
+    """Stop once it is settled whether `a` wins more often than `b`."""
+
+    a: Name
+    b: Name
+    margin: float = Field(0.02, gt=0, lt=1)
+    alpha: float = Field(0.05, gt=0, lt=0.5)
+    beta: float = Field(0.05, gt=0, lt=0.5)
+
+
+class TournamentConfig(Settings):
+    """See docs/tournaments.md for what each key means."""
+
+    version: int = 1
+    title: Annotated[str, BeforeValidator(_as_text)] = "Citadels tournament"
+    seed: int = Field(0, ge=0)
+    games: int = Field(1000, ge=1, le=10**9)
+    game: Options = Field(default_factory=dict)
+    agents: dict[Name, AgentConfig] = Field(min_length=1)
+    table: Names = None
+    challenger: Names = None
+    fields: Names = None
+    sweep: Sweep = Field(default_factory=Sweep)
+    sequential: Sequential | None = None
+    on_fault: Annotated[Literal["stop", "forfeit"], BeforeValidator(_lower)] = "stop"
+    move_seconds: float = Field(60, gt=0, le=10**6)
+    shard_games: int | None = Field(None, ge=1, le=100_000)
+
+    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+
+    @property
+    def folder(self) -> Path:
+        """Where the config's own files are: bots and checkpoints."""
+        return self._folder
+
+    @field_validator("agents", mode="before")
+    @classmethod
+    def _types_as_names(cls, value: Any) -> Any:
+        if isinstance(value, list) and all(isinstance(name, str) for name in value):
+            if len(set(value)) < len(value):
+                raise ValueError("a bot is listed twice; to seat it twice, repeat its name in `table`")
+            return {name: name for name in value}
+        return value
+
+    @field_validator("table", "challenger", "fields")
+    @classmethod
+    def _known_bots(cls, names: list[str] | None, info: ValidationInfo) -> list[str] | None:
+        if names is None or "agents" not in info.data:
+            return names
+        return [bot_named(name, info.data["agents"]) for name in names]
+
+    @model_validator(mode="after")
+    def _one_format(self, info: ValidationInfo) -> Self:
+        if self.table and (self.challenger or self.fields):
+            raise ValueError("give either `table` or `challenger` with `fields`, not both")
+        if self.fields and not self.challenger:
+            raise ValueError("fields: these need a `challenger` to play against")
+        if not self.table and len(self.agents) < 2 and not self.sweep.agents and not self.fields:
+            raise ValueError("agents: a tournament needs at least two bots, or a `table`")
+        if info.context:
+            self._folder = info.context["folder"]
+        return self
+
+
+def bot_named(name: str, bots: Iterable[str]) -> str:
+    """The bot with this name, or else the only one whose name differs from it just in case and spacing."""
+
+    def plain(text: str) -> str:
+        return "".join(text.casefold().replace("_", " ").replace("-", " ").split())
+
+    bots = list(bots)
+    matches = [name] if name in bots else [bot for bot in bots if plain(bot) == plain(name)]
+    if len(matches) != 1:
+        raise ValueError(f"no bot is named {name!r}. {suggest(name, bots)}")
+    return matches[0]
+
+
+def axes(sweep: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each swept key's path, with its values."""
+    for key, value in sweep.items():
+        if isinstance(value, Mapping):
+            yield from axes(value, (*path, key))
+        else:
+            yield (*path, key), value

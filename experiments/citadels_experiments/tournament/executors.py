@@ -1,0 +1,52 @@
+"""Where shards are played. Local workers and a Dask cluster are both a `concurrent.futures` executor."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import NamedTuple
+
+from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.referee.processes import close_referees
+
+MAX_WORKERS = 1024
+_CONNECT_SECONDS = 10
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    count: Callable[[], int]  # a cluster may grow or shrink
+
+
+@contextlib.contextmanager
+def local_workers(count: int, run: str) -> Iterator[Workers]:
+    """Threads are enough: compiled games release the GIL, and the others are played in referee processes."""
+    if not 1 <= count <= MAX_WORKERS:
+        raise UserError(f"workers: should be from 1 to {MAX_WORKERS}, but is {count}")
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield Workers(executor, lambda: count)
+    finally:
+        close_referees(run)
+        executor.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def cluster_workers(address: str, run: str) -> Iterator[Workers]:
+    try:
+        import distributed
+    except ImportError:
+        raise UserError("a scheduler needs Dask: pip install 'citadels-env[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        yield Workers(client.get_executor(pure=False), lambda: sum(client.nthreads().values()))
+    except distributed.KilledWorker as error:
+        raise RunError(f"one shard keeps killing the cluster's workers: {error}") from None
+    finally:
+        close_referees(run)
+        with contextlib.suppress(Exception):  # the cluster may be gone
+            if client.status == "running":
+                client.run(close_referees, run, on_error="ignore")
+        client.close(timeout=_CONNECT_SECONDS)

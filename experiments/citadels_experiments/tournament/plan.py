@@ -1,0 +1,226 @@
+"""Expand a config's sweeps and format into bots and matchups."""
+
+import hashlib
+import itertools
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from citadels_env import ENV_VERSION, GameOptions
+from citadels_experiments.errors import UserError
+from citadels_experiments.referee.bots import BotSpec, find_bot
+from citadels_experiments.tournament.config import TournamentConfig, axes, bot_named
+from citadels_experiments.tournament.schedule import Matchup
+
+MAX_BOTS = 100
+MAX_MATCHUPS = 1000
+_FILE_PARAMETERS = ("checkpoint", "path", "file")  # also as the last word of a name, as in `model_path`
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: TournamentConfig
+    bots: dict[str, BotSpec]
+    matchups: list[Matchup]
+
+    @property
+    def games(self) -> int:
+        return sum(matchup.games for matchup in self.matchups)
+
+    def resolved_config(self) -> dict[str, Any]:
+        """The config as JSON data, with defaults filled in and names in their standard spelling."""
+        data = self.config.model_dump(mode="json")
+        swept = self.config.sweep.game
+        options = [_plain(matchup.options.as_dict()) for matchup in self.matchups]
+        data["game"] = {key: value for key, value in options[0].items() if all(o[key] == value for o in options)}
+        for key in options[0].keys() - data["game"].keys():  # it varies with the sweep, so keep it as it was given
+            if key in self.config.game:
+                data["game"][key] = _plain(self.config.game[key])
+        data["sweep"]["game"] = _plain(swept)
+        return data
+
+    def identity(self) -> dict[str, Any]:
+        """The settings that decide the results. A folder is resumed only if all of it is the same."""
+        settings = {"seed", "games", "agents", "sequential", "on_fault", "move_seconds", "shard_games"}
+        return {
+            **self.config.model_dump(mode="json", include=settings),
+            "env_version": ENV_VERSION,
+            "game": self.resolved_config()["game"],
+            "matchups": {
+                str(matchup.index): {"bots": matchup.bots, "table": matchup.table, **matchup.options.as_dict()}
+                for matchup in self.matchups
+            },
+        }
+
+    def fingerprints(self) -> dict[str, str]:
+        """Hashes of the bots' own code and checkpoints, so that games of different versions are never mixed."""
+        return {f"{what} of {name!r}": digest for name, bot in self.bots.items() for what, digest in _digests(bot)}
+
+
+def make_plan(config: TournamentConfig) -> Plan:
+    """Raises a UserError that names the key at fault."""
+    bots, variants = _bots(config)
+    settings = list(_settings(config))
+    tables = list(itertools.islice(_tables(config, variants), MAX_MATCHUPS + 1))
+    if not tables:
+        raise UserError("challenger: there is no other bot to be its field")
+    if len(settings) * len(tables) > MAX_MATCHUPS:
+        raise UserError(f"sweep: makes more than the limit of {MAX_MATCHUPS:,} matchups")
+    matchups: list[Matchup] = []
+    for (swept, options), (label, names) in itertools.product(settings, tables):
+        if config.table and len(names) != options.players:
+            raise UserError(
+                f"table: seats {len(names)} bots, but the game has {options.players} players. "
+                "To vary the number of players, use `challenger` or a round robin."
+            )
+        seats = (names[0], *[names[1]] * (options.players - 1)) if config.challenger else names
+        present = tuple(dict.fromkeys(seats))
+        matchup = Matchup(
+            index=len(matchups),
+            label=", ".join(filter(None, [label if len(tables) > 1 or not swept else "", _label(swept)])),
+            swept=swept,
+            options=options,
+            bots=present,
+            table=tuple(present.index(name) for name in seats) if config.table or config.challenger else None,
+            seed=config.seed,
+            wanted_games=config.games,
+            first_game=matchups[-1].first_game + matchups[-1].games if matchups else 0,
+            duel=_duel(config, variants, present, options.players),
+        )
+        if not matchup.seats_everyone():
+            raise UserError(f"games: {config.games} are too few to seat all {len(present)} bots")
+        matchups.append(matchup)
+    if config.sequential and not any(matchup.duel for matchup in matchups):
+        raise UserError("sequential: `a` and `b` must be two different bots that sit together in every deal")
+    playing = {name for matchup in matchups for name in matchup.bots}
+    return Plan(config, {name: bot for name, bot in bots.items() if name in playing}, matchups)
+
+
+def _bots(config: TournamentConfig) -> tuple[dict[str, BotSpec], dict[str, list[str]]]:
+    """Every bot by name, and for each entry of `agents` the names of its variants."""
+    try:
+        sweeps = {bot_named(name, config.agents): sweep for name, sweep in config.sweep.agents.items()}
+    except ValueError as error:
+        raise UserError(f"sweep.agents: {error}") from None
+    bots: dict[str, BotSpec] = {}
+    variants: dict[str, list[str]] = {}
+    for base, agent in config.agents.items():
+        for swept, params in _points(agent.model_extra or {}, sweeps.get(base, {})):
+            name = f"{base} ({_label(swept)})" if swept else base
+            if name in bots:
+                raise UserError(f"sweep.agents: makes the bot {name!r} twice")
+            if len(bots) == MAX_BOTS:
+                raise UserError(f"agents: more than the limit of {MAX_BOTS} bots, counting swept variants")
+            params = {key: _located(key, value, config.folder) for key, value in params.items()}
+            bots[name] = find_bot(name, agent.type, params, config.folder)
+            variants.setdefault(base, []).append(name)
+    return bots, variants
+
+
+def _settings(config: TournamentConfig) -> Iterator[tuple[dict[str, Any], GameOptions]]:
+    """Each point of the game sweep, with its options."""
+    base = {"players": len(config.table), **config.game} if config.table else config.game
+    seen = []
+    for swept, values in _points(base, config.sweep.game):
+        try:
+            options = GameOptions(**values)
+        except (ValueError, TypeError) as error:
+            key = next((f".{key}" for key in values if _complaint({key: values[key]}) == str(error)), "")
+            raise UserError(f"game{key}{f' (sweeping {_label(swept)})' if swept else ''}: {error}") from None
+        if options in seen:
+            raise UserError(f"sweep.game: {_label(swept)} repeats an earlier setting")
+        seen.append(options)
+        standard = options.as_dict()
+        yield {key: standard[key] if isinstance(standard.get(key), str) else swept[key] for key in swept}, options
+
+
+def _complaint(options: dict[str, Any]) -> str | None:
+    try:
+        GameOptions(**options)
+    except (ValueError, TypeError) as error:
+        return str(error)
+    return None
+
+
+def _tables(config: TournamentConfig, variants: dict[str, list[str]]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """A label and bots for each table: all its seats, or a challenger and a field, or a round robin's entrants."""
+    if config.table:
+        bases = list(dict.fromkeys(config.table))
+        for names in itertools.product(*(variants[base] for base in bases)):
+            yield " vs ".join(names), tuple(names[bases.index(base)] for base in config.table)
+    elif config.challenger:
+        fields = config.fields or [base for base in config.agents if base not in config.challenger]
+        sides = [
+            [name for key in dict.fromkeys(side) for name in variants[key]] for side in (config.challenger, fields)
+        ]
+        for challenger, field in itertools.product(*sides):
+            if challenger != field:
+                yield f"{challenger} vs {field}", (challenger, field)
+    else:
+        yield "round robin", tuple(itertools.chain(*variants.values()))
+
+
+def _duel(
+    config: TournamentConfig, variants: dict[str, list[str]], present: tuple[str, ...], players: int
+) -> tuple[int, int] | None:
+    """Which two of a matchup's bots the sequential test compares, if it applies there."""
+    if not config.sequential:
+        return None
+    known = {**{name: [name] for names in variants.values() for name in names}, **variants}
+    try:
+        sides = [known[bot_named(name, known)] for name in (config.sequential.a, config.sequential.b)]
+    except ValueError as error:
+        raise UserError(f"sequential: {error}") from None
+    a, b = ([index for index, name in enumerate(present) if name in side] for side in sides)
+    return (a[0], b[0]) if len(a) == len(b) == 1 and a != b and len(present) <= players else None
+
+
+def _points(base: Mapping[str, Any], sweep: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each combination of swept values, alone and laid over `base`."""
+    lists = dict(axes(sweep))
+    if math.prod(map(len, lists.values())) > MAX_MATCHUPS:
+        raise UserError(f"sweep: makes more than the limit of {MAX_MATCHUPS:,} combinations")
+    for values in itertools.product(*lists.values()):
+        merged = dict(base)
+        for path, value in zip(lists, values, strict=True):
+            level = merged
+            for key in path[:-1]:
+                if not isinstance(level.get(key, {}), Mapping):
+                    raise UserError(f"sweep: cannot vary {'.'.join(path)}, as {key} is set to {level[key]!r}")
+                level[key] = dict(level.get(key, {}))
+                level = level[key]
+            level[path[-1]] = value
+        yield {".".join(path): value for path, value in zip(lists, values, strict=True)}, merged
+
+
+def _label(swept: Mapping[str, Any]) -> str:
+    return ", ".join(f"{k}={v if isinstance(v, str) else json.dumps(v, default=str)}" for k, v in swept.items())
+
+
+def _names_a_file(key: str, value: Any) -> bool:
+    return isinstance(value, str | Path) and key.rpartition("_")[2] in _FILE_PARAMETERS
+
+
+def _located(key: str, value: Any, folder: Path) -> Any:
+    """A file parameter as an absolute path: beside the config if it is there, or else in the current folder."""
+    if _names_a_file(key, value):
+        for path in (place / Path(value).expanduser() for place in (folder, Path.cwd())):
+            if path.exists():
+                return str(path)
+    return value
+
+
+def _digests(bot: BotSpec) -> Iterator[tuple[str, str]]:
+    if bot.code is not None:
+        yield "the code", hashlib.sha256(bot.code).hexdigest()
+    for key, value in bot.params.items():
+        if _names_a_file(key, value) and Path(value).is_file():
+            with open(value, "rb") as file:
+                yield f"the {key}", hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _plain(data: Any) -> Any:
+    return json.loads(json.dumps(data))

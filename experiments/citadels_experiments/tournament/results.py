@@ -1,0 +1,80 @@
+"""A finished tournament's folder."""
+
+import contextlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from citadels_env import Replay
+from citadels_experiments.config_files import check_version
+from citadels_experiments.errors import UserError
+from citadels_experiments.referee.bots import BotSpec, find_bot
+from citadels_experiments.referee.processes import Referees
+from citadels_experiments.tournament.replays import replay_game
+from citadels_experiments.tournament.summary import SUMMARY_VERSION
+
+SUMMARY = "summary.json"
+REPORT = "report.html"
+GAMES = "games.parquet"
+UNFINISHED_GAMES = "games.unfinished"
+REPLAYS = "replays"
+
+
+class Results:
+    """Opens the folder of a finished tournament. `summary` is the content of its summary.json."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        path = self.folder / SUMMARY
+        if not path.is_file():
+            unfinished = (self.folder / UNFINISHED_GAMES).exists()
+            cause = "is unfinished: run it again to resume" if unfinished else f"has no {SUMMARY}"
+            raise UserError(f"the tournament in {folder} {cause}")
+        try:
+            self.summary: dict[str, Any] = dict(json.loads(path.read_bytes()))
+        except (ValueError, TypeError, RecursionError):
+            self.summary = {}
+        check_version(self.summary, str(path), SUMMARY_VERSION)
+        if not {"agents", "matchups", "bots"} <= self.summary.keys():
+            raise UserError(f"{path} is damaged, or is not a tournament's summary")
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.folder)!r})"
+
+    def standings(self) -> pd.DataFrame:
+        """One row per bot over the whole tournament, best rated first."""
+        frame = pd.DataFrame([_flat(name, bot) for name, bot in self.summary["agents"].items()]).set_index("bot")
+        return frame.sort_values(["rating", "win_rate"], ascending=False)
+
+    def matchups(self) -> pd.DataFrame:
+        """One row per matchup and bot, with a column for each swept game option."""
+        return pd.DataFrame(
+            {"matchup": index, "label": matchup["label"], **matchup["swept"], **_flat(name, bot)}
+            for index, matchup in enumerate(self.summary["matchups"])
+            for name, bot in matchup["agents"].items()
+        )
+
+    def games(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """One row per seat and game."""
+        return pd.read_parquet(self.folder / GAMES, columns=None if columns is None else list(columns))
+
+    def replay(self, game: int, policies: bool = True) -> Replay:
+        """The game with this number. With `policies`, bots that have a `policy` are run to note their probabilities."""
+        with contextlib.closing(Referees()) as referees:
+            return replay_game(self.folder / GAMES, self.summary, int(game), self._spec, referees if policies else None)
+
+    def _spec(self, name: str) -> BotSpec:
+        bot = self.summary["bots"][name]
+        return find_bot(name, bot["type"], bot["params"], Path.cwd())
+
+
+def _flat(name: str, bot: dict[str, Any]) -> dict[str, Any]:
+    row = {"bot": name, **{key: value for key, value in bot.items() if not isinstance(value, dict)}}
+    for key in ("score", "rating"):
+        if estimate := bot.get(key):
+            row |= {key: estimate["value"], f"{key}_low": estimate["ci_low"], f"{key}_high": estimate["ci_high"]}
+    return row

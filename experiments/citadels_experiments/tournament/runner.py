@@ -1,0 +1,189 @@
+"""Run a tournament: hand out shards, save them in order, and write the results once all are in."""
+
+import json
+import os
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future
+from pathlib import Path
+from typing import Any
+
+from citadels_env import ENV_VERSION, Replay, play_games
+from citadels_experiments.config_files import apply_overrides, check_config, load_config
+from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
+from citadels_experiments.referee.bots import acts_in_batches, is_compiled
+from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.tournament.config import TournamentConfig
+from citadels_experiments.tournament.executors import Workers, cluster_workers, local_workers
+from citadels_experiments.tournament.plan import Plan, make_plan
+from citadels_experiments.tournament.replays import game_from_actions, replay_game
+from citadels_experiments.tournament.report import render_report
+from citadels_experiments.tournament.results import GAMES, REPLAYS, REPORT, SUMMARY, UNFINISHED_GAMES, Results
+from citadels_experiments.tournament.schedule import Matchup
+from citadels_experiments.tournament.shards import (
+    Rules,
+    Shard,
+    ShardResult,
+    Stopped,
+    load_shard,
+    play_shard,
+    read_metadata,
+    split,
+)
+from citadels_experiments.tournament.summary import Findings, summarise
+from citadels_experiments.tournament.terminal import progress_bar
+
+_SHARDS_AHEAD = 3  # per worker
+
+
+class BotFaultError(UserError):
+    """A bot raised, hung, crashed or played illegally, and the config says to stop. `fault` has the details."""
+
+    def __init__(self, fault: dict[str, Any], replay: Path) -> None:
+        where = f"In game {fault['game']} (seed {fault['seed']}, seat {fault['seat']})"
+        lines = [f"{where}, the bot {fault['bot']!r} {fault['message']}", fault["traceback"].rstrip()]
+        lines += [f"Replay up to that move: {replay}", "To count such games as lost instead, set `on_fault: forfeit`."]
+        super().__init__("\n".join(filter(None, lines)))
+        self.fault, self.replay = fault, replay
+
+
+def run_tournament(
+    config: str | os.PathLike[str] | Mapping[str, Any],
+    out: str | os.PathLike[str],
+    *,
+    workers: int = 1,
+    scheduler: str | None = None,
+    overrides: Iterable[str] = (),
+    progress: bool = False,
+) -> Results:
+    """Play a tournament into the folder `out`, or resume the one that is there.
+
+    `config` is a file, the name of a shipped config, or the same content as a mapping, in which a bot's `type` may be
+    a class. `scheduler` is the address of a Dask cluster to use in place of local `workers`.
+    """
+    source = "config" if isinstance(config, Mapping) else str(config)
+    if isinstance(config, Mapping):
+        settings = check_config(apply_overrides(config, overrides), TournamentConfig, source)
+    else:
+        settings = load_config(config, TournamentConfig, overrides)
+    try:
+        run = _Run(make_plan(settings), Path(out))
+    except UserError as error:
+        raise UserError(f"{source}: {error}") from error.__cause__
+    with (
+        cluster_workers(scheduler, run.id) if scheduler else local_workers(workers, run.id) as pool,
+        claim_folder(out, "tournament", run.plan.identity(), [SUMMARY, REPORT, GAMES, UNFINISHED_GAMES, REPLAYS]),
+    ):
+        run.prepare(compile_here=not scheduler)
+        with progress_bar(run.plan.games, shown=progress) as advance:
+            run.play(pool, advance)
+        run.finish()
+    return Results(out)
+
+
+class _Run:
+    def __init__(self, plan: Plan, out: Path) -> None:
+        self.plan, self.out, self.id = plan, out, uuid.uuid4().hex
+        self.findings = Findings(plan)
+        agents = {name: bot.build() for name, bot in plan.bots.items()}
+        self.compiled = {name: agent for name, agent in agents.items() if is_compiled(agent)}
+        self.batched = {name for name, agent in agents.items() if acts_in_batches(agent)}
+        config = plan.config
+        metadata = {"env_version": ENV_VERSION, "config": plan.resolved_config(), "files": plan.fingerprints()}
+        self.rules = Rules(
+            self.id, frozenset(self.compiled), config.move_seconds, config.on_fault == "forfeit", metadata
+        )
+
+    @property
+    def shard_folder(self) -> Path:
+        """Shards get their final name only at the end, so that nobody reads part of a tournament by mistake."""
+        return self.out / GAMES if (self.out / GAMES).exists() else self.out / UNFINISHED_GAMES
+
+    def prepare(self, compile_here: bool) -> None:
+        saved = next(filter(None, map(read_metadata, self.shard_folder.glob("*.parquet"))), None)
+        for what, digest in self.rules.metadata["files"].items():
+            if saved and saved["files"].get(what) != digest:
+                raise UserError(
+                    f"{self.out} holds games from before {what} changed. Choose another folder, or delete it."
+                )
+        if compile_here:  # where Ctrl-C can interrupt it, which it cannot in a worker's thread
+            for agent in self.compiled.values():
+                play_games([agent, agent], [], {"players": 2})
+
+    def play(self, workers: Workers, advance: Callable[[int], None]) -> None:
+        """Shards are taken in a fixed order, so that sums, stopping points and faults never depend on the workers."""
+        queue: deque[tuple[Shard, Future[ShardResult | Stopped] | None]] = deque()
+        shards = self._shards()
+        while True:
+            room = _SHARDS_AHEAD * max(workers.count(), 1)
+            while len(queue) < room and (shard := next(shards, None)):
+                saved = (self.shard_folder / shard.file_name).exists()
+                queue.append((shard, None if saved else workers.executor.submit(play_shard, shard)))
+            if not queue:
+                return
+            shard, future = queue.popleft()
+            if self.findings.is_settled(shard.matchup):
+                if future:
+                    future.cancel()
+                continue
+            self._take(shard, future, workers)
+            unplayed = (shard.matchup.deals - shard.deals.stop) * shard.matchup.rotations
+            advance(shard.games + (unplayed if self.findings.is_settled(shard.matchup) else 0))
+
+    def finish(self) -> None:
+        summary = json.loads(json.dumps(summarise(self.findings), default=str))
+        summary["replays"] = [
+            {"label": label, "game": game, "file": self._save_game(summary, game)}
+            for label, game in self.findings.notable_games().items()
+        ]
+        for fault in summary["faults"]:
+            fault["replay"] = self._save_game(summary, fault["game"], policies=False)
+        # All that can fill the disk comes before the renames, and summary.json is the last of those.
+        with atomic_path(self.out / SUMMARY) as summary_file, atomic_path(self.out / REPORT) as report_file:
+            report_file.write_bytes(render_report(summary).encode())
+            summary_file.write_bytes(json.dumps(summary, indent=1, allow_nan=False).encode() + b"\n")
+            self.shard_folder.replace(self.out / GAMES)
+
+    def _shards(self) -> Iterator[Shard]:
+        for matchup in self.plan.matchups:
+            bots = tuple(self.plan.bots[name] for name in matchup.bots)
+            for deals in split(matchup, self.plan.config.shard_games or self._shard_games(matchup)):
+                if self.findings.is_settled(matchup):
+                    break
+                yield Shard(matchup, deals, bots, self.rules)
+
+    def _shard_games(self, matchup: Matchup) -> int:
+        """Enough to hide a shard's overhead, yet few enough to keep the workers busy and lose little in a crash."""
+        slow = set(matchup.bots) - self.compiled.keys()
+        if not slow:
+            return min(max(matchup.games // 16, 512), 1024 if matchup.duel else 8192)
+        return min(max(matchup.games // 64, 256 if slow <= self.batched else 16), 64 if matchup.duel else 256)
+
+    def _take(self, shard: Shard, future: Future[ShardResult | Stopped] | None, workers: Workers) -> None:
+        path = self.shard_folder / shard.file_name
+        result: ShardResult | Stopped | None = None if future else load_shard(shard, path)
+        try:
+            result = result or (future or workers.executor.submit(play_shard, shard)).result()
+        except CancelledError:
+            raise RunError("the cluster dropped the run; its scheduler may have stopped") from None
+        if isinstance(result, Stopped):
+            fault = result.fault
+            game = game_from_actions(fault["seed"], shard.matchup.options, result.actions)
+            replay = Replay.from_game(game, names=result.names)
+            raise BotFaultError(fault, self.out / self._save_replay(replay, f"fault-{fault['game']}"))
+        if result.content is not None:
+            write_atomic(path, result.content)
+        self.findings.add(shard.matchup, result)
+
+    def _save_game(self, summary: dict[str, Any], game: int, policies: bool = True) -> str:
+        referees = referees_of(self.id) if policies else None
+        replay = replay_game(self.shard_folder, summary, game, self.plan.bots.__getitem__, referees)
+        return self._save_replay(replay, f"game-{game}" if policies else f"fault-{game}")
+
+    def _save_replay(self, replay: Replay, name: str) -> str:
+        file = f"{REPLAYS}/{name}.json"
+        with atomic_path(self.out / file) as partial:
+            replay.save(partial)
+        return file

@@ -1,0 +1,73 @@
+"""A tournament on screen. Users' words go through `_text`, so that they are never taken for markup."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from citadels_experiments.text import printable
+from citadels_experiments.tournament import wording
+from citadels_experiments.tournament.results import REPORT, Results
+from citadels_experiments.tournament.wording import Json
+
+
+@contextmanager
+def progress_bar(games: int, shown: bool) -> Iterator[Callable[[int], None]]:
+    """Yields a function that counts finished games."""
+    columns = ("Games", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), disable=not shown, refresh_per_second=2) as progress:
+        task = progress.add_task("", total=games)
+        yield lambda count: progress.advance(task, count)
+
+
+def print_results(results: Results) -> None:
+    summary, console = results.summary, Console()
+    if not console.is_terminal:
+        console.width = 250  # a log has no edge to fold at
+    console.print(_text(summary["title"], "bold"))
+    if len(summary["matchups"]) > 1:
+        console.print(_matchups(summary))
+        console.print("Over all matchups:")
+    console.print(_standings(summary))
+    for line in [wording.extent(summary), *wording.verdicts(summary)]:
+        console.print(_text(line), soft_wrap=True)
+    for line in wording.cautions(summary):
+        console.print(_text(line, "yellow"), soft_wrap=True)
+    console.print(_text(f"Report: {results.folder / REPORT}"), soft_wrap=True)
+
+
+def _standings(summary: Json) -> Table:
+    table = _table(["Bot"], ["Seats", "Win rate", "95% interval", "Par", "Score", "Rating"])
+    for name, bot in wording.ranked_overall(summary):
+        score, rating = f"{bot['score']['value']:.1f}", wording.with_error(bot["rating"], "+.0f")
+        table.add_row(_text(name), f"{bot['seats']:,}", *_win_cells(bot), score, rating)
+    return table
+
+
+def _matchups(summary: Json) -> Table:
+    table = _table(["Matchup", "Bot"], ["Games", "Win rate", "95% interval", "Par"])
+    for matchup in summary["matchups"]:
+        for row, (name, bot) in enumerate(wording.shown_in(matchup, summary)):
+            table.add_row(_text("" if row else matchup["label"]), _text(name), f"{bot['games']:,}", *_win_cells(bot))
+    return table
+
+
+def _win_cells(bot: Json) -> tuple[str, str, str]:
+    return wording.percent(bot["win_rate"]), wording.win_interval(bot), wording.percent(bot["par"])
+
+
+def _table(names: list[str], figures: list[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in names:
+        table.add_column(heading, overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(printable(words).replace("\n", " "), style)

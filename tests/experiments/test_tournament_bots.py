@@ -1,0 +1,116 @@
+"""Users' bots: how they load, how they are called, and what happens when they fail."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from citadels_agents import make_agent
+from citadels_env import Replay
+from citadels_experiments.errors import UserError
+from citadels_experiments.referee.games import seat_rng
+from citadels_experiments.tournament import BotFaultError, Results, run_tournament
+from tests.experiments.tournaments import BOTS, against_greedy, assert_same_results, contents, users_bot
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return run_tournament(against_greedy(users_bot("Plain")), tmp_path_factory.mktemp("plain")).games()
+
+
+@pytest.mark.parametrize("kind", ["my_bots:Seated", "my_bots.py:Seated"])
+def test_a_bot_loads_from_a_file_beside_the_config(tmp_path, plain, kind):
+    shutil.copy(BOTS, tmp_path / "my_bots.py")
+    config = tmp_path / "config.yaml"
+    config.write_text(f"seed: 3\ngames: 8\nagents: {{mine: '{kind}', greedy: greedy}}\nchallenger: mine")
+    results = run_tournament(config, tmp_path / "out")
+    pd.testing.assert_frame_equal(results.games(), plain)
+
+    with (tmp_path / "my_bots.py").open("a") as file:
+        file.write("Seated = Careless\n")
+    before = contents(tmp_path / "out")
+    with pytest.raises(UserError, match="before the code of 'mine' changed"):
+        run_tournament(config, tmp_path / "out")
+    assert contents(tmp_path / "out") == before
+
+
+def test_a_class_from_a_notebook_plays_by_its_own_act(tmp_path):
+    class Passive(type(make_agent("greedy"))):
+        def act(self, view, rng):
+            return next(action for action in view.legal_actions() if not str(action).startswith("build"))
+
+    rows = run_tournament(against_greedy({"type": Passive}), tmp_path).games()
+    assert rows[rows.bot == "mine"].builds.sum() == 0 < rows.builds.sum()
+
+
+def test_a_batched_bot_sees_many_games_at_once_and_plays_the_same(tmp_path, plain):
+    log = tmp_path / "sizes"
+    rows = run_tournament(against_greedy(users_bot("Batched", log_file=str(log)), games=64), tmp_path / "out").games()
+    pd.testing.assert_frame_equal(rows[: len(plain)], plain)
+    assert np.loadtxt(log).max() == 16  # each of its four instances has a seat in 16 games
+
+
+def test_a_careless_bot_repeats_itself_for_any_workers(tmp_path):
+    config = against_greedy(users_bot("Careless"), games=16, shard_games=4)
+    one, two = (run_tournament(config, tmp_path / str(workers), workers=workers) for workers in (1, 2))
+    assert_same_results(one.folder, two.folder)
+
+
+def test_a_replay_notes_the_probabilities_of_a_bot_that_gives_them(tmp_path):
+    results = run_tournament(against_greedy(users_bot("Seated")), tmp_path)
+    replay = results.replay(5)
+    noted = [frame for frame in replay.frames if frame.note]
+    assert len(noted) > 10
+    assert all(frame.seat == 1 and frame.action in frame.note["policy"] for frame in noted)
+    assert not any(frame.note for frame in results.replay(5, policies=False).frames)
+
+
+def test_a_bots_generator_does_not_show_the_games_seed():
+    assert str(123456789) not in repr(seat_rng(123456789, 0).bit_generator.seed_seq)
+
+
+SLOW = pytest.mark.integration
+FAULTS = [
+    ("Faulty", "raises", "raised", "ZeroDivisionError"),
+    ("Faulty", "illegal", "illegal", "'build the moon', which is illegal"),
+    ("Faulty", "loops", "timeout", "time limit of 0.5 s"),
+    pytest.param("Faulty", "exits", "raised", "SystemExit", marks=SLOW),
+    pytest.param("Faulty", "nothing", "illegal", "played None", marks=SLOW),
+    pytest.param("Faulty", "sticks_in_native_code", "timeout", "time limit", marks=SLOW),
+    pytest.param("Faulty", "crashes", "crashed", "exit status 9", marks=SLOW),
+    pytest.param("FaultyInBatches", "raises", "raised", "ZeroDivisionError", marks=SLOW),
+    pytest.param("FaultyInBatches", "crashes", "crashed", "exit status 9", marks=SLOW),
+]
+
+
+@pytest.mark.parametrize(("bot", "fault", "kind", "message"), FAULTS)
+def test_a_fault_stops_the_run_with_the_bots_name_and_a_replay(tmp_path, bot, fault, kind, message):
+    with pytest.raises(BotFaultError, match=f"game 1 .*'mine' .*{message}") as caught:
+        run_tournament(against_greedy(users_bot(bot, fault=fault), games=4, move_seconds=0.5), tmp_path)
+    game = Replay.load(caught.value.replay).rerun()
+    assert (caught.value.fault["kind"], game.actor, game.round) == (kind, 1, 2)
+    with pytest.raises(UserError, match="tournament in"):
+        Results(tmp_path)
+
+
+@pytest.mark.parametrize(("bot", "fault", "kind", "message"), [FAULTS[0], FAULTS[2], FAULTS[6], FAULTS[7]])
+def test_a_forfeit_loses_that_game_and_changes_no_other(tmp_path, plain, bot, fault, kind, message):
+    config = against_greedy(users_bot(bot, fault=fault), move_seconds=0.5, on_fault="forfeit")
+    results = run_tournament(config, tmp_path)
+    rows, faults = results.games(), results.summary["faults"]
+    forfeited = rows[rows.fault.notna()]
+    assert forfeited[["game", "bot", "place", "won", "fault"]].values.tolist() == [
+        [game, "mine", 3, False, kind] for game in (1, 5)
+    ]
+    assert (rows.groupby("game").won.sum() == 1).all()
+    assert list(rows[rows.game % 4 != 1].score) == list(plain[plain.game % 4 != 1].score)
+    assert results.summary["agents"]["mine"]["forfeits"] == 2
+    assert message in Replay.load(tmp_path / faults[1]["replay"]).frames[faults[1]["step"] + 1].note["fault"]
+
+
+@pytest.mark.integration
+def test_a_process_killed_from_outside_is_not_the_bots_fault(tmp_path, plain):
+    results = run_tournament(against_greedy(users_bot("KilledOnce", marker=str(tmp_path / "died"))), tmp_path / "out")
+    assert (tmp_path / "died").exists()
+    pd.testing.assert_frame_equal(results.games(), plain)

@@ -1,0 +1,45 @@
+import shutil
+
+import pytest
+
+from citadels_experiments.tournament import run_tournament
+
+NAMES = ["</script><script>window.ran = 1</script>", "<b>bold</b> &amp; %{x}", "2024-01-02"]
+CHARTS = {"matchups", "standings", "head_to_head", "turn_order", "length", "scores", "characters", "picks", "districts"}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    agents = dict(zip(NAMES, ["greedy", "random", "random"], strict=True))
+    config = {"title": NAMES[0], "games": 48, "agents": agents, "sweep": {"game": {"players": [2, 8]}}}
+    return run_tournament(config, tmp_path_factory.mktemp("report")).folder / "report.html"
+
+
+def test_names_are_escaped_in_the_page(report):
+    page = report.read_text(encoding="utf-8")
+    assert NAMES[0] not in page
+    assert "&lt;b&gt;bold&lt;/b&gt; &amp;amp;" in page
+
+
+@pytest.mark.integration
+def test_a_browser_draws_every_chart_offline_and_shows_names_as_text(report):
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium)
+        page = browser.new_context(offline=True).new_page()
+        errors, requests = [], []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(report.as_uri())
+        drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
+        assert set(drawn) == CHARTS
+        assert set(page.locator("#standings .ytick").all_text_contents()) == set(NAMES)
+        assert set(page.locator("#standings-table td.words").all_text_contents()) == set(NAMES)
+        assert page.evaluate("window.ran") is None
+        assert not errors
+        assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
+        links = page.eval_on_selector_all("li a", "links => links.map(link => link.getAttribute('href'))")
+        assert links
+        assert all((report.parent / link).is_file() for link in links)
