@@ -1,0 +1,106 @@
+"""A network together with its spaces and origin, and the `model.safetensors` file that stores it."""
+
+import pkgutil
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from pydantic import BaseModel, ValidationError
+from torch import nn
+
+from citadels_agents.ppo.networks import MLP
+from citadels_agents.ppo.shared_network import SharedNetwork
+from citadels_agents.ppo.spaces import Spaces
+from citadels_agents.ppo.tensor_files import TensorFileError, TensorFormat
+from citadels_env import ENV_VERSION
+
+MODEL_FORMAT = TensorFormat("model", version=1)
+NETWORKS: dict[str, type[nn.Module]] = {"mlp": MLP, "shared": SharedNetwork}
+
+
+class _Header(BaseModel):
+    network: str
+    settings: dict[str, Any]
+    spaces: Spaces
+    origin: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A network, and all that it takes to build it again."""
+
+    network: nn.Module
+    spaces: Spaces
+    name: str  # a key of NETWORKS, or "module:Class"
+    settings: dict[str, Any]
+    origin: dict[str, Any] = field(default_factory=dict)  # how it was made: config, commit, env_version, samples
+
+    @classmethod
+    def create(cls, spaces: Spaces, network: str | type[nn.Module] = "mlp", /, **settings: Any) -> Self:
+        """A model with random weights. The network is a built-in name, a class, or a class's "module:Class" path."""
+        if isinstance(network, str):
+            name, network_class = network, _find_network(network)
+        else:
+            name, network_class = f"{network.__module__}:{network.__qualname__}", network
+        try:
+            return cls(network_class(spaces, **settings), spaces, name, settings)
+        except TypeError as error:
+            raise ValueError(f"cannot build the network {name!r} with the settings {settings}: {error}") from error
+
+    def save(self, path: str | PathLike[str], **origin: Any) -> None:
+        """Write the file atomically. The keywords, plain data, are added to its record of how it was made."""
+        origin = {**self.origin, "env_version": ENV_VERSION, **origin}
+        header = _Header(network=self.name, settings=self.settings, spaces=self.spaces, origin=origin)
+        MODEL_FORMAT.write(Path(path), header.model_dump(mode="json"), weights_of(self.network))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], network: str | type[nn.Module] | None = None) -> Self:
+        """Read a model onto the CPU. A class that the file names is never imported: the caller has to pass it."""
+        content, weights = MODEL_FORMAT.read(Path(path))
+        try:
+            header = _Header.model_validate(content)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise TensorFileError(f"{path} has a faulty header: {fault['loc']}: {fault['msg']}") from error
+        if network is None and header.network not in NETWORKS:
+            raise TensorFileError(
+                f"{path} needs the network class {header.network!r}, and loading a file never imports code. "
+                f"If you trust that class, name it yourself: network={header.network!r}"
+            )
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise TensorFileError(f"{path} holds weights that are not finite")
+        try:
+            with torch.random.fork_rng(devices=[]):  # the weights drawn here must not move the caller's random stream
+                model = cls.create(header.spaces, network or header.network, **header.settings)
+            load_weights(model.network, weights)
+        except (RuntimeError, ValueError) as error:
+            raise TensorFileError(f"{path} does not fit its network: {error}") from error
+        model.origin.update(header.origin)
+        model.network.eval()
+        return model
+
+
+def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
+    """A copy of the network's parameters and buffers."""
+    return {name: tensor.numpy(force=True).copy() for name, tensor in network.state_dict().items()}
+
+
+def load_weights(network: nn.Module, weights: dict[str, np.ndarray]) -> None:
+    network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+
+
+def _find_network(name: str) -> type[nn.Module]:
+    if name in NETWORKS:
+        return NETWORKS[name]
+    if ":" not in name:
+        raise ValueError(f"unknown network {name!r}: choose from {', '.join(NETWORKS)}, or give 'module:Class'")
+    try:
+        found = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f"cannot import the network {name!r}: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, nn.Module)):
+        raise ValueError(f"the network {name!r} is not a subclass of torch.nn.Module")
+    return found

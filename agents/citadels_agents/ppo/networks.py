@@ -1,0 +1,47 @@
+"""The plain network, and layers that the other networks use too.
+
+A network is a torch module, built as `Class(spaces, **settings)`. It maps observations [n, spaces.size] to unmasked
+logits [n, len(spaces.actions)] and to values [n], the return that the observing seat expects.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from torch import Tensor, nn
+
+from citadels_agents.ppo.spaces import Spaces
+
+
+def relu_layers(inputs: int, hidden: Sequence[int]) -> nn.Sequential:
+    """Fully connected layers of the given widths, each followed by a ReLU."""
+    if not isinstance(hidden, list | tuple) or not hidden or not all(type(n) is int and n > 0 for n in hidden):
+        raise ValueError(f"hidden must list one or more layer widths, such as [128, 128], not {hidden!r}")
+    layers = nn.Sequential()
+    for before, after in pairwise([inputs, *hidden]):
+        linear = nn.Linear(before, after)
+        nn.init.orthogonal_(linear.weight, gain=2**0.5)
+        nn.init.zeros_(linear.bias)
+        layers.extend([linear, nn.ReLU(inplace=True)])
+    return layers
+
+
+def output_layer(inputs: int, outputs: int) -> nn.Linear:
+    """A layer that starts near zero, so that an untrained policy is uniform and an untrained value is neutral."""
+    linear = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(linear.weight, gain=0.01)
+    nn.init.zeros_(linear.bias)
+    return linear
+
+
+class MLP(nn.Module):
+    """Fully connected layers, shared by the policy and the value."""
+
+    def __init__(self, spaces: Spaces, hidden: Sequence[int] = (128, 128)) -> None:
+        super().__init__()
+        self.trunk = relu_layers(spaces.size, hidden)
+        self.policy = output_layer(hidden[-1], len(spaces.actions))
+        self.value = output_layer(hidden[-1], 1)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.trunk(observation)
+        return self.policy(features), self.value(features).squeeze(1)

@@ -1,0 +1,27 @@
+"""`citadels train`: self-play PPO."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citadels_experiments.config_files import load_config
+from citadels_experiments.text import printable
+
+
+def command(
+    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config: ppo_quick or ppo_general.")],
+    out: Annotated[Path | None, typer.Option(help="The run's folder.", show_default="runs/CONFIG")] = None,
+    overrides: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the config.")
+    ] = None,
+) -> None:
+    """Train a network by self-play. The same command resumes a run that was stopped."""
+    # Imported here because torch takes seconds to load, which `citadels --help` should not pay.
+    from citadels_experiments.training.config import TrainConfig
+    from citadels_experiments.training.run import MODEL_FILE, train
+
+    folder = out or Path("runs") / Path(config).stem
+    trainer = train(load_config(config, TrainConfig, overrides or []), folder)
+    if trainer.processes.leads:
+        print(printable(f"The model is {folder / MODEL_FILE}"))

@@ -1,0 +1,52 @@
+"""The checkpoint file: all the state of a run, as named arrays and a JSON header."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from citadels_agents.ppo.tensor_files import TensorFileError, TensorFormat
+from citadels_env import ENV_VERSION
+from citadels_experiments.errors import UserError
+from citadels_experiments.training.config import TrainConfig
+
+CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)
+
+
+def nested(sections: Mapping[str, Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """Join groups of arrays into one, naming each array `group.name`."""
+    return {f"{group}.{name}": array for group, arrays in sections.items() for name, array in arrays.items()}
+
+
+def section(arrays: Mapping[str, np.ndarray], group: str) -> dict[str, np.ndarray]:
+    """Take one group back out."""
+    prefix = f"{group}."
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
+def write_checkpoint(path: Path, origin: Mapping[str, Any], state: Mapping[str, np.ndarray]) -> None:
+    """`origin` holds the config, the commit and the environment's version."""
+    CHECKPOINT_FORMAT.write(path, origin, state)
+
+
+def read_checkpoint(path: Path, config: TrainConfig) -> dict[str, np.ndarray]:
+    """The stored state, provided that this config and these rules made it."""
+    try:
+        header, state = CHECKPOINT_FORMAT.read(path)
+    except TensorFileError as error:
+        raise UserError(f"{error}. Put back a good copy, or delete it to train from the start.") from error
+    if header.get("env_version") != ENV_VERSION:
+        raise UserError(
+            f"{path} was made with version {header.get('env_version')} of the environment, and this is version "
+            f"{ENV_VERSION}. Its model still plays, and a new run can take it as `start_from`."
+        )
+    # Checked again as a config, so that a key added since then takes its default.
+    try:
+        stored = type(config).model_validate(header.get("config")).identity()
+    except ValueError as error:
+        raise UserError(f"{path} holds a config that this release cannot use: {error}") from error
+    differing = [key for key, value in config.identity().items() if stored[key] != value]
+    if differing:
+        raise UserError(f"{path} was made with another config: it differs in {', '.join(differing)}")
+    return state

@@ -1,0 +1,179 @@
+"""The settings of a training run. A sample is one decision, with at least two choices, by a learning seat."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
+
+from citadels_agents import make_agent
+from citadels_env import GameOptions
+from citadels_experiments.config_files import Settings
+from citadels_experiments.errors import UserError
+
+SELF, PAST = "self", "past"
+
+
+def _beside_config(path: str, info: ValidationInfo) -> str:
+    """A relative path is looked for beside the config file first, then in the working directory."""
+    beside = Path((info.context or {}).get("folder", ".")) / path
+    return str(beside) if info.context and beside.exists() else path
+
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class Schedule(Settings):
+    """A value that moves in a straight line over the run. A plain number stays constant."""
+
+    start: NonNegativeFloat
+    end: NonNegativeFloat
+
+    @model_validator(mode="before")
+    @classmethod
+    def _constant(cls, value: Any) -> Any:
+        return {"start": value, "end": value} if type(value) in (int, float) else value
+
+    def at(self, progress: float) -> float:
+        return self.start + (self.end - self.start) * progress
+
+
+class Component(Settings):
+    """An agent or a network: its type, and any other keys as the parameters of that type."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, dict) and isinstance(value.get("checkpoint"), str):
+            return {**value, "checkpoint": _beside_config(value["checkpoint"], info)}
+        return {"type": value} if isinstance(value, str) else value
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class Snapshots(Settings):
+    every: PositiveInt = 1_000_000  # samples
+    keep: PositiveInt = 8
+
+
+class WarmStart(Settings):
+    teacher: str = "heuristic"
+    samples: NonNegativeInt = 0  # the first samples of the run imitate the teacher
+
+
+class Evaluations(Settings):
+    opponents: list[str] = Field(default_factory=lambda: ["greedy"])
+    games: PositiveInt = 1000
+    every: PositiveInt = 1_000_000  # samples
+
+
+class TrainConfig(Settings):
+    """Everything about a run. docs/training.md explains each key."""
+
+    # Results against these show how a network does against an opponent that it never met.
+    UNSEEN_TYPES: ClassVar[tuple[str, ...]] = ("mcts",)
+
+    version: int = 1
+    seed: NonNegativeInt = 0
+    samples: PositiveInt = 10_000_000
+
+    game: dict[str, Any] = Field(default_factory=dict)
+    tables: list[dict[str, Any]] = Field(default_factory=list)
+    encoding: Literal["universal", "compact"] = "universal"
+    reward: Literal["win", "rank", "score"] = "win"
+    score_bonus: Schedule = Schedule(start=0, end=0)
+
+    agents: dict[str, Component] = Field(default_factory=dict)
+    league: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {SELF: 1.0})
+    snapshots: Snapshots = Snapshots()
+
+    network: Component = Component(type="mlp")
+    privileged_critic: Annotated[list[PositiveInt], Field(min_length=1)] | None = None  # its layer widths
+    start_from: Annotated[str, AfterValidator(_beside_config)] | None = None
+    warm_start: WarmStart = WarmStart()
+
+    envs: PositiveInt = 256
+    rollout: PositiveInt = 16_384
+    minibatch: PositiveInt = 1024
+    epochs: PositiveInt = 1
+    learning_rate: Schedule = Schedule(start=0.002, end=0)
+    entropy: Schedule = Schedule(start=0.02, end=0.005)
+    discount: Fraction = 1.0
+    gae_lambda: Fraction = 0.9
+    clip: PositiveFloat = 0.2
+    value_weight: NonNegativeFloat = 0.5
+    max_grad_norm: PositiveFloat = 1.0
+
+    evaluation: Evaluations = Evaluations()
+    checkpoint_every: PositiveInt = 1_000_000  # samples
+    device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
+    threads: Annotated[int, Field(ge=1, le=1024)] = 1
+
+    @model_validator(mode="after")
+    def _check_tables(self) -> Self:
+        for index, options in enumerate(self.table_options()):
+            try:
+                GameOptions.of(options)
+            except ValueError as error:
+                raise ValueError(f"{f'tables[{index}]' if self.tables else 'game'}: {error}") from None
+        if self.encoding == "compact" and len(self.tables) > 1:
+            raise ValueError("the compact encoding describes one table; mixing tables needs `encoding: universal`")
+        return self
+
+    @model_validator(mode="after")
+    def _check_league(self) -> Self:
+        for name in self.agents.keys() & {SELF, PAST}:
+            raise ValueError(f"agents: the name {name!r} has a meaning in the league; choose another")
+        if not self.opponents():
+            raise ValueError("league: at least one share must be above 0")
+        teachers = [self.warm_start.teacher] if self.warm_start.samples else []
+        for name in [*self.opponents(), *teachers]:
+            if self._agent(name).type.strip().lower() in self.UNSEEN_TYPES:
+                raise ValueError(f"{name!r} is kept out of training, so that it stays an unseen opponent")
+        return self
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        if self.minibatch > self.rollout:
+            raise ValueError(f"minibatch ({self.minibatch}) cannot be larger than rollout ({self.rollout})")
+        if self.warm_start.samples > self.samples:
+            raise ValueError(f"warm_start.samples ({self.warm_start.samples}) is part of samples ({self.samples})")
+        return self
+
+    def table_options(self) -> list[dict[str, Any]]:
+        """The game options of each table: its own keys laid over those of `game`."""
+        return [self.game | table for table in self.tables or [{}]]
+
+    def opponents(self) -> dict[str, float]:
+        """The members of the league that have a share."""
+        return {name: share for name, share in sorted(self.league.items()) if share > 0}
+
+    def make_agent(self, name: str) -> Any:
+        """The agent that `agents` defines under this name, or else a default agent of this type."""
+        agent = self._agent(name)
+        try:
+            return make_agent(agent.type, **agent.parameters)
+        except ValueError as error:
+            raise UserError(f"agent {name!r}: {error}") from error
+
+    def identity(self) -> dict[str, Any]:
+        """What decides the outcome of training. The other keys may change when a run is resumed."""
+        return self.model_dump(mode="json", exclude={"version", "evaluation", "checkpoint_every", "device", "threads"})
+
+    def _agent(self, name: str) -> Component:
+        return self.agents.get(name) or Component(type=name)

@@ -1,0 +1,202 @@
+"""The training algorithm, free of files and screens: collect a rollout, learn from it, repeat."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+
+import numpy as np
+import torch
+from torch import nn
+
+from citadels_agents.ppo import Model, Spaces
+from citadels_agents.ppo.model import load_weights, weights_of
+from citadels_agents.ppo.networks import output_layer, relu_layers
+from citadels_agents.ppo.threads import torch_threads
+from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.training.checkpoints import nested, section
+from citadels_experiments.training.config import TrainConfig
+from citadels_experiments.training.evaluation import Evaluation, evaluate
+from citadels_experiments.training.league import League
+from citadels_experiments.training.learner import Learner
+from citadels_experiments.training.measures import play_measures
+from citadels_experiments.training.policy import Policy
+from citadels_experiments.training.processes import Processes, choose_device
+from citadels_experiments.training.rollouts import Collector
+
+
+class Stream(IntEnum):
+    """Each use of chance has its own stream, made from the seed, so that a checkpoint needs no generator's state."""
+
+    NETWORK = 0
+    CRITIC = 1
+    DEALS = 2
+    UPDATE = 3
+    EVALUATION = 4
+    FINAL_TEST = 5
+
+
+class DivergedError(RunError):
+    """A loss, a gradient or a weight is no longer finite."""
+
+
+class Trainer:
+    """Self-play PPO for one config. Call `update()` until `finished`; `model` is the network being trained."""
+
+    def __init__(self, config: TrainConfig, processes: Processes | None = None) -> None:
+        self.config = config
+        self.processes = processes = processes or Processes(choose_device(config.device))
+        if processes.count > min(config.envs, config.minibatch):
+            raise UserError(f"envs and minibatch are shared among {processes.count} processes, so need at least that")
+        self.updates = 0
+        self.samples = 0  # of all processes together
+        self._samples_before = 0  # the count before the latest update
+
+        with self._seeded(Stream.NETWORK):
+            self.model = _new_model(config)
+        self.policy = Policy(self.model.network.to(processes.device))
+        self._teacher = config.make_agent(config.warm_start.teacher) if config.warm_start.samples else None
+        self._league = League(config, self.model.network)
+        mine = slice(processes.rank, None, processes.count)
+        self._opponent_names = np.array(self._league.names[mine])
+        self.collector = self._new_collector()
+        self._critic = None
+        if widths := config.privileged_critic:
+            with self._seeded(Stream.CRITIC):
+                layers = relu_layers(self.model.spaces.size + self.collector.state_size, widths)
+                self._critic = layers.append(output_layer(widths[-1], 1)).to(processes.device)
+        self._learner = Learner(self.model.network, self._critic, config, processes)
+
+    @property
+    def finished(self) -> bool:
+        return self.samples >= self.config.samples
+
+    def update(self) -> dict[str, float]:
+        """Collect one rollout and learn from it. Returns what was measured, by TensorBoard tag."""
+        config, processes = self.config, self.processes
+        progress = min(self.samples / config.samples, 1.0)
+        learning_rate, entropy_weight = config.learning_rate.at(progress), config.entropy.at(progress)
+        imitate = self.samples < config.warm_start.samples
+
+        started = time.perf_counter()
+        with self._seeded(Stream.UPDATE, self.updates, processes.rank) as rng:
+            self._league.draw_past(rng)
+            rollout = self.collector.collect(
+                self.policy,
+                math.ceil(config.rollout / processes.count),
+                rng,
+                score_bonus=config.score_bonus.at(progress),
+                critic=self._critic,
+                teacher=self._teacher if imitate else None,
+            )
+            collected = time.perf_counter()
+            losses = self._learner.learn(rollout, rng, learning_rate, entropy_weight, imitate)
+            finite = all(map(math.isfinite, losses.values())) and self._learner.is_finite()
+        counts, sound = zip(*processes.gather((len(rollout), finite)), strict=True)
+        if not all(sound):
+            raise DivergedError(f"the loss or the weights stopped being finite in update {self.updates + 1}")
+
+        self._samples_before = self.samples
+        self.samples += sum(counts)
+        self.updates += 1
+        if self.just_passed(config.snapshots.every):
+            self._league.remember()
+        seconds = time.perf_counter() - started
+        return {
+            **{f"train/{name}": value for name, value in losses.items()},
+            **play_measures(rollout, self.model.spaces.actions, self._opponent_names),
+            "schedule/learning_rate": learning_rate,
+            "schedule/entropy": entropy_weight,
+            "speed/samples_per_second": sum(counts) / seconds,
+            "speed/share_collecting": (collected - started) / seconds,
+        }
+
+    def just_passed(self, every: int) -> bool:
+        """Whether the latest update took the sample count past a multiple of `every`."""
+        return self.samples // every > self._samples_before // every
+
+    def evaluate(self, opponent: object, games: int, stream: Stream = Stream.EVALUATION) -> Evaluation:
+        """The policy's win rate at the run's tables, on deals that training never sees."""
+        tables, encoding = self.config.table_options(), self.config.encoding
+        with self._seeded(stream, self.updates) as rng:
+            return evaluate(self.policy, opponent, games, tables=tables, encoding=encoding, seed=_seed_from(rng))
+
+    def snapshot(self) -> dict[str, np.ndarray]:
+        """All that `restore` needs in order to go on exactly as this trainer would. Every process must call it."""
+        collectors = self.processes.gather(self.collector.snapshot())
+        counts = {"updates": self.updates, "samples": self.samples, "processes": self.processes.count}
+        return nested(
+            {
+                "count": {name: np.array(count) for name, count in counts.items()},
+                "learner": self._learner.snapshot(),
+                "league": self._league.snapshot(),
+                **{f"collector.{rank}": collector for rank, collector in enumerate(collectors)},
+            }
+        )
+
+    def restore(self, snapshot: Mapping[str, np.ndarray]) -> bool:
+        """Returns False if the games in progress had to be dealt anew, as with another number of processes."""
+        self.updates = int(snapshot["count.updates"])
+        self.samples = self._samples_before = int(snapshot["count.samples"])
+        self._learner.restore(section(snapshot, "learner"))
+        self._league.restore(section(snapshot, "league"))
+        if snapshot["count.processes"] == self.processes.count:
+            with suppress(ValueError):  # from an engine that lays out a game in another way
+                self.collector.restore(section(snapshot, f"collector.{self.processes.rank}"))
+                return True
+        self.collector = self._new_collector()
+        return False
+
+    def _new_collector(self) -> Collector:
+        config, processes = self.config, self.processes
+        with self._seeded(Stream.DEALS, self.updates, processes.rank) as rng:
+            return Collector(
+                self._league.seatings[processes.rank :: processes.count],
+                seed=_seed_from(rng),
+                encoding=config.encoding,
+                reward=config.reward,
+                discount=config.discount,
+                gae_lambda=config.gae_lambda,
+                privileged=config.privileged_critic is not None,
+                threads=config.threads,
+            )
+
+    @contextmanager
+    def _seeded(self, stream: Stream, update: int = 0, rank: int = 0) -> Iterator[np.random.Generator]:
+        """Run with the config's threads and one stream's seed. Torch's own CPU stream is put back afterwards."""
+        rng = np.random.default_rng(np.random.SeedSequence(self.config.seed, spawn_key=(stream, update, rank)))
+        with torch_threads(self.config.threads), torch.random.fork_rng(devices=[]):
+            torch.manual_seed(_seed_from(rng))
+            yield rng
+
+
+def _seed_from(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**62))
+
+
+def _new_model(config: TrainConfig) -> Model:
+    """The config's network, with random weights or with those of `start_from`."""
+    try:
+        spaces = Spaces.current(config.encoding, **config.table_options()[0])
+        model = Model.create(spaces, config.network.type, **config.network.parameters)
+        _check_outputs(model.network.eval(), spaces)
+        if config.start_from is not None:
+            earlier = Model.load(config.start_from, config.network.type)
+            if (earlier.spaces, earlier.settings) != (spaces, model.settings):
+                raise ValueError(f"start_from: {config.start_from} has another encoding, table or network size")
+            load_weights(model.network, weights_of(earlier.network))
+    except ValueError as error:
+        raise UserError(str(error)) from error
+    return model
+
+
+def _check_outputs(network: nn.Module, spaces: Spaces) -> None:
+    with torch.no_grad():
+        outputs = network(torch.zeros(2, spaces.size))
+    shapes = [tuple(getattr(output, "shape", ())) for output in outputs] if isinstance(outputs, tuple) else None
+    if shapes != [(2, len(spaces.actions)), (2,)]:
+        raise ValueError(
+            f"the network {type(network).__name__} must return a pair, logits [n, {len(spaces.actions)}] and values "
+            f"[n]; for n = 2 it returned {shapes or type(outputs).__name__}"
+        )

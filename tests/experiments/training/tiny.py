@@ -1,0 +1,26 @@
+"""A run of a few short updates, and ways to compare runs."""
+
+import numpy as np
+
+from citadels_experiments.training import TrainConfig
+
+TINY = {
+    "samples": 1000,
+    "game": {"max_rounds": 2},
+    "encoding": "compact",
+    "network": {"type": "mlp", "hidden": [16]},
+    "envs": 12,
+    "rollout": 256,
+    "minibatch": 128,
+    "evaluation": {"games": 8},
+    "checkpoint_every": 256,
+    "device": "cpu",
+}
+
+
+def tiny(**changes):
+    return TrainConfig.model_validate(TINY | changes)
+
+
+def same_arrays(first, second):
+    return first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
