@@ -24,9 +24,9 @@ def figures(summary: Json) -> dict[str, go.Figure]:
         "turn_order": _turn_order(summary["table_sizes"]),
         "length": _length(summary["table_sizes"]),
         "scores": _scores(bots),
-        "characters": _cards(summary["characters"], "pick_rate", "Picked, per seat and round", "Picks by the winner"),
+        "characters": _cards(summary["characters"], "pick_rate", "Pick rate, per seat and round", "Win rate, per pick"),
         "picks": _picks(bots, list(summary["characters"])),
-        "districts": _cards(_by_win_rate(summary["districts"]), "build_rate", "Built, per seat", "Builders who won"),
+        "districts": _cards(_by_win_rate(summary["districts"]), "build_rate", "Build rate, per seat", "Win rate of its builders"),
     }
     if len(bots) > 1:
         found["head_to_head"] = _head_to_head(list(bots), summary["head_to_head"])
@@ -117,7 +117,7 @@ def _turn_order(sizes: list[Json]) -> go.Figure:
         hover = _hover([f"{name}, position {position}" for position in positions], rates, ".1%")
         figure.add_trace(line.update(mode="lines+markers", line_color=colour, hovertext=hover, hoverinfo="text"))
     figure.update_xaxes(title="Position in the first draft (1 holds the crown)", dtick=1, showgrid=False)
-    return figure.update_yaxes(title="Win rate", tickformat=".0%", rangemode="tozero")
+    return figure.update_yaxes(title="Win rate", tickformat="~%", ticklabelstandoff=4)
 
 
 def _length(sizes: list[Json]) -> go.Figure:
@@ -134,7 +134,7 @@ def _length(sizes: list[Json]) -> go.Figure:
 
 
 def _layout(height: int, showlegend: bool = False) -> go.Layout:
-    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "fixedrange": True}
+    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "ticks": "", "fixedrange": True}
     return go.Layout(
         template={"layout": {"xaxis": axis, "yaxis": axis}},
         font={"family": "system-ui, sans-serif", "size": 13, "color": _INK},

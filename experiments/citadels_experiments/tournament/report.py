@@ -13,11 +13,11 @@ _TEMPLATES = jinja2.Environment(
 
 
 def render_report(summary: Json) -> str:
-    config = {key: value for key, value in summary["config"].items() if value is not None}
+    config = {key: value for key, value in summary["config"].items() if value not in (None, {"game": {}, "agents": {}})}
     return _TEMPLATES.get_template("report.html").render(
         summary=summary,
         wording=wording,
         figures={name: figure.to_plotly_json() for name, figure in charts.figures(summary).items()},
-        config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None),
+        config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120),
         plotly=get_plotlyjs(),
     )

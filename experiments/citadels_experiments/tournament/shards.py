@@ -11,15 +11,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from citadels_env import ENV_VERSION, OUTCOME, play_games
+from citadels_env import ENV_VERSION, OUTCOME
 from citadels_experiments.config_files import check_version
 from citadels_experiments.errors import RunError
 from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.bots import BotSpec
 from citadels_experiments.referee.games import Job, Played, Seating
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.tournament.compiled_games import play_seatings
 from citadels_experiments.tournament.rows import make_rows
-from citadels_experiments.tournament.schedule import Ints, Matchup
+from citadels_experiments.tournament.schedule import Matchup
 from citadels_experiments.tournament.tally import Tally
 
 SHARD_VERSION = 1
@@ -88,7 +89,14 @@ def play_shard(shard: Shard) -> ShardResult | Stopped:
     outcomes = np.zeros(len(seeds), OUTCOME)
     compiled = np.array([name in rules.compiled for name in matchup.bots])[seatings].all(axis=1)
     if compiled.any():
-        outcomes[compiled] = _play_compiled(shard, seatings[compiled], seeds[compiled])
+        agents = {bot: spec.build() for bot, spec in enumerate(shard.bots) if spec.name in rules.compiled}
+        try:
+            results = play_seatings(agents, seatings[compiled], seeds[compiled], matchup.options)
+            outcomes.put(np.flatnonzero(compiled), results)
+        except Exception:
+            if not any(shard.bots[bot].is_users for bot in agents):
+                raise
+            compiled[:] = False  # the compiled loop cannot tell whose fault it was, but the referee can
 
     played: list[Played] = []
     if not compiled.all():
@@ -134,16 +142,6 @@ def read_metadata(path: Path) -> dict[str, Any] | None:
         return None
     check_version(metadata, str(path), SHARD_VERSION)
     return metadata
-
-
-def _play_compiled(shard: Shard, seatings: Ints, seeds: Ints) -> np.ndarray:
-    agents = {bot: shard.bots[bot].build() for bot in np.unique(seatings).tolist()}
-    codes = seatings @ len(shard.bots) ** np.arange(seatings.shape[1])
-    order = codes.argsort(kind="stable")
-    outcomes = np.zeros(len(seeds), OUTCOME)
-    for games in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-        outcomes[games] = play_games([agents[bot] for bot in seatings[games[0]]], seeds[games], shard.matchup.options)
-    return outcomes
 
 
 def _parquet(table: pa.Table, metadata: dict[str, Any]) -> bytes:
