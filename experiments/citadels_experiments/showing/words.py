@@ -1,0 +1,79 @@
+"""Players, actions and bots' notes, in words."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from citadels_experiments.errors import UserError
+from citadels_experiments.showing.cards import CARDS
+from citadels_experiments.text import printable, suggest
+
+MAX_NAME = 40
+MEASURES = ("policy", "values", "visits")
+"""The keys of a note that give a number for each action."""
+
+
+def one_line(text: object) -> str:
+    return printable(str(text)).replace("\n", "\\n")
+
+
+def seat_names(names: Sequence[object]) -> list[str]:
+    """Names that are safe to print and that tell the seats apart."""
+    lines = [one_line(name).strip() or f"Player {seat}" for seat, name in enumerate(names)]
+    short = [name if len(name) <= MAX_NAME else name[: MAX_NAME - 3] + "..." for name in lines]
+    return [f"{name} ({seat})" if short.count(name) > 1 else name for seat, name in enumerate(short)]
+
+
+def find_seat(given: object, names: Sequence[str]) -> int:
+    """The seat with this number or, in any case and spacing, this name."""
+    numbers = [str(seat) for seat in range(len(names))]
+    wanted = " ".join(one_line(given).casefold().split())
+    for spellings in (numbers, [" ".join(name.casefold().split()) for name in names]):
+        if spellings.count(wanted) == 1:
+            return spellings.index(wanted)
+    raise UserError(f"no player is {given!r}. {suggest(str(given), names)} Or give a seat from 0 to {numbers[-1]}.")
+
+
+def named_seat(action: str, chooser: int, players: int) -> int | None:
+    """The seat that an action such as `seat +2` stands for."""
+    verb, _, offset = action.partition(" +")
+    return (chooser + int(offset)) % players if verb == "seat" and offset.isdecimal() else None
+
+
+def named_card(action: str) -> str | None:
+    name = action.rpartition(" ")[2]
+    return name if name in CARDS else None
+
+
+def action_words(action: str, chooser: int, names: Sequence[str]) -> str:
+    """An action's name, with cards and seats as people call them."""
+    if (seat := named_seat(action, chooser, len(names))) is not None:
+        return names[seat]
+    if card := named_card(action):
+        return action.removesuffix(card) + CARDS[card].title
+    return one_line(action)
+
+
+def read_note(note: Any) -> tuple[dict[str, dict[str, float]], list[str]]:
+    """Split a step's note into numbers by action, the bot's favourite first, and lines of text for all the rest."""
+    if not isinstance(note, Mapping):
+        return {}, [] if note is None else [_plain(note)]
+    by_action: dict[str, dict[str, float]] = {}
+    remarks = []
+    for key, value in note.items():
+        if key in MEASURES and isinstance(value, Mapping) and all(map(_is_number, value.values())):
+            for action, number in value.items():
+                by_action.setdefault(str(action), {})[key] = round(float(number), 4)
+        else:
+            remarks.append(f"{one_line(key)}: {_plain(value)}")
+    ranked = sorted(by_action, key=lambda action: [-by_action[action].get(key, -math.inf) for key in MEASURES])
+    return {action: by_action[action] for action in ranked}, remarks
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300
+
+
+def _plain(value: Any) -> str:
+    return one_line(value if isinstance(value, str) else json.dumps(value, default=str))
