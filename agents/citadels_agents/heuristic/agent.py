@@ -1,0 +1,25 @@
+"""The bot as Python sees it."""
+
+from collections.abc import Mapping
+
+from citadels_agents.base import CompiledAgent
+from citadels_agents.heuristic.policy import choose
+from citadels_agents.heuristic.styles import STYLES
+from citadels_agents.heuristic.weights import WEIGHTS
+from citadels_env import CompiledBot
+from citadels_env.names import known_keys, lookup
+
+
+class HeuristicAgent(CompiledAgent):
+    """Plays by the default weights, changed first by a style and then by `weights`."""
+
+    def __init__(self, style: str = "balanced", weights: Mapping[str, float] | None = None) -> None:
+        self.style = lookup(style, STYLES, "style")
+        changes = {**STYLES[self.style], **known_keys({} if weights is None else weights, WEIGHTS, "weight")}
+        values = [weight.check(name, changes.get(name, weight.default)) for name, weight in WEIGHTS.items()]
+        super().__init__(CompiledBot(choose, tuple(values)))
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Every weight in force."""
+        return dict(zip(WEIGHTS, self._bot.parameters, strict=True))

@@ -1,0 +1,91 @@
+"""Routing each decision to the code that judges it.
+
+Search calls `choose` on whole games, to save making a view. So nothing here may read what the actor's view lacks.
+"""
+
+import numpy as np
+
+from citadels_agents.heuristic import draft, naming, turn
+from citadels_agents.heuristic.answers import answer
+from citadels_agents.heuristic.guessing import guess_characters, suits
+from citadels_agents.heuristic.outlook import Outlook, new_outlook, survey_clock
+from citadels_agents.heuristic.plans import survey_hand
+from citadels_agents.heuristic.rivals import survey_rivals
+from citadels_agents.heuristic.weights import Weights, read_weights
+from citadels_env.compiling import Floats, entry, has_bit, jit
+from citadels_env.engine import actions
+from citadels_env.engine.cards import CHARACTERS, Character, mask_of
+from citadels_env.engine.chance import Stream, uniform
+from citadels_env.engine.codes import Decision
+from citadels_env.engine.play import is_legal
+from citadels_env.engine.state import State
+
+_USED_AT_ONCE = mask_of(
+    (
+        Character.SPY,
+        Character.SEER,
+        Character.EMPEROR,
+        Character.ABBOT,
+        Character.MERCHANT,
+        Character.ARCHITECT,
+        Character.SCHOLAR,
+        Character.QUEEN,
+        Character.TAX_COLLECTOR,
+    )
+)
+_NAMING_NOISE = 0.3  # as a share of the worth, per unit of the weight `mixing`
+_TIE_BREAK = 1e-6
+
+
+@jit
+def _is_naming(action: int) -> bool:
+    return actions.NAME <= action < actions.NAME + CHARACTERS
+
+
+@jit
+def _worth(g: State, w: Weights, me: Outlook, action: int, luck: float) -> float:
+    argument = actions.ARGUMENT[action]
+    if g.decision == Decision.PICK:
+        return draft.pick(g, w, me, argument) + w.mixing * luck
+    if g.decision == Decision.DISCARD_CHARACTER:
+        return draft.wanted_by_rivals(g, me, argument) + w.mixing * luck
+    if g.decision == Decision.THEATER_CHARACTER:
+        return -suits(g, me.seat, argument)
+    if _is_naming(action):
+        return naming.name(g, w, me, argument) * (1 + _NAMING_NOISE * w.mixing * luck)
+    return answer(g, w, me, action)
+
+
+@jit
+def _best(g: State, w: Weights, me: Outlook, rng: Stream, only_names: bool) -> int:
+    if g.decision != Decision.KEEP_CARD:
+        survey_rivals(g, w, me)
+    if g.decision == Decision.PICK:
+        draft.survey_expectations(g, w, me)
+    elif only_names or _is_naming(g.legal[0]) or g.decision == Decision.THEATER_SEAT:
+        guess_characters(g, w.reading, me)
+    best, top = turn.NO_ACTION, -np.inf
+    for index in range(g.legal_count):
+        action = g.legal[index]
+        if _is_naming(action) or not only_names:
+            luck = uniform(rng)
+            worth = _worth(g, w, me, action, luck) + _TIE_BREAK * luck
+            if worth > top or best == turn.NO_ACTION:
+                best, top = action, worth
+    return best
+
+
+@entry
+def choose(g: State, parameters: Floats, rng: Stream) -> int:
+    can_name = False
+    if g.decision == Decision.TURN:
+        if has_bit(_USED_AT_ONCE, g.turn.character) and is_legal(g, actions.USE[g.turn.character]):
+            return actions.USE[g.turn.character]
+        for index in range(g.legal_count):
+            can_name |= _is_naming(g.legal[index])
+    w, me = read_weights(parameters), new_outlook()
+    survey_clock(g, w, me)
+    survey_hand(g, w, me)
+    if g.decision == Decision.TURN and not can_name:
+        return turn.next_step(g, w, me)
+    return _best(g, w, me, rng, can_name)
