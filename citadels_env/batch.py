@@ -13,6 +13,7 @@ from citadels_env.actions import IllegalActionError, refusal
 from citadels_env.arena import Roster
 from citadels_env.crew import Crew
 from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS
+from citadels_env.engine.chance import Stream
 from citadels_env.engine.loops import batch as loop
 from citadels_env.engine.loops.bots import NO_BOT
 from citadels_env.engine.state import State
@@ -90,13 +91,19 @@ class BatchEnv:
             rows = slice(first, None, len(self.tables))
             self._rows["setup"][rows], self._out.players[rows] = table.setup.scalar, table.players
             self.set_bots(range(self.num_envs)[rows], seated)
-        loop.seed_rows(self._rows, check_seed(seed))
+        self._rng = Stream()
+        self._seed(seed)
+
+    def _seed(self, seed: int | None) -> None:
+        self._rng.counter = check_seed(seed)
+        loop.seed_rows(self._rows, self._rng)
 
     def _allocate(self, privileged: bool, keep_final: bool) -> None:
         n, features, seats = self.num_envs, self.observation_layout.size, max(table.players for table in self.tables)
         buffers: list[tuple[tuple[int, ...], Any]] = [
             ((n,), State.dtype),
             ((n,), loop.Row.dtype),
+            ((n,), np.int64),
             ((n,), np.int64),
             ((n, features), np.float32),
             ((n, ACTION_COUNT), np.int8),
@@ -115,7 +122,9 @@ class BatchEnv:
                 f"num_envs={n:,} needs {needed / 2**30:,.1f} GiB of memory, but {available / 2**30:,.1f} GiB is free, "
                 f"which holds at most {available * n // needed:,} games"
             )
-        self._games, self._rows, self._actions, *outputs = (np.zeros(shape, kind) for shape, kind in buffers)
+        self._games, self._rows, self._actions, self._random, *outputs = (
+            np.zeros(shape, kind) for shape, kind in buffers
+        )
         self._out = BatchOutput(*outputs)
         self._views = [State() for _ in range(self.threads)]
 
@@ -140,7 +149,7 @@ class BatchEnv:
     def reset(self, seed: int | None = None) -> BatchOutput:
         """Start a new game in every row. With a seed, the rows start their sequences of games afresh."""
         if seed is not None:
-            loop.seed_rows(self._rows, check_seed(seed))
+            self._seed(seed)
         self._started = True
         return self._run(loop.Order.RESTART)
 
@@ -156,6 +165,12 @@ class BatchEnv:
             game = self.game(row)
             raise IllegalActionError(f"row {row}: {refusal(int(given[row]), game.actor, game.legal_actions())}")
         return self._run(loop.Order.STEP)
+
+    def random_actions(self) -> np.ndarray:
+        """A uniformly random legal action for each row, in a reused buffer. The games' own chance is untouched."""
+        self._require_started()
+        loop.pick_at_random.unchecked(self._games, self._rng, self._random)
+        return self._random
 
     def restart(self, rows: Iterable[int]) -> BatchOutput:
         """Abandon the games in these rows, unpaid, and start their next ones."""

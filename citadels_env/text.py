@@ -29,17 +29,19 @@ def _facts(facts: dict[str, object], indent: str = "") -> Iterator[str]:
             yield f"{indent}{label}: {', '.join(value) if isinstance(value, list | tuple) else value}"
 
 
-def _seat_lines(table: Table, seat: int) -> Iterator[str]:
-    marks = {
-        "crown": seat == table.crown,
-        "protected": seat in table.protected,
-        f"completed {table.completed[seat]}": table.completed[seat],
-    }
-    summary = [f"{table.stashes[seat]} gold", f"{table.hand_sizes[seat]} in hand"]
-    summary += [mark for mark, applies in marks.items() if applies]
-    summary += [f"revealed {name}" for name in table.revealed[seat]]
-    yield f"Player {seat}: {', '.join(summary)}"
-    yield from _facts({"City": _cards(table.cities[seat], table.beautified[seat])}, "  ")
+def _seat_lines(table: Table) -> Iterator[str]:
+    seats = zip(
+        table.stashes, table.hand_sizes, table.completed, table.revealed, table.cities, table.beautified, strict=True
+    )
+    for seat, (gold, cards, completed, revealed, city, beautified) in enumerate(seats):
+        marks = {
+            "crown": seat == table.crown,
+            "protected": seat in table.protected,
+            f"completed {completed}": completed,
+        }
+        summary = [f"{gold} gold", f"{cards} in hand", *(mark for mark, applies in marks.items() if applies)]
+        yield f"Player {seat}: {', '.join(summary + [f'revealed {name}' for name in revealed])}"
+        yield from _facts({"City": _cards(city, beautified)}, "  ")
 
 
 def _status(table: Table) -> str:
@@ -66,7 +68,7 @@ def describe_table(table: Table) -> str:
         "Cards under the museum": table.museum_size,
     }
     lines = [f"Round {table.round}, {table.deck_size} cards in the deck", *_facts(facts)]
-    lines += [line for seat in range(table.players) for line in _seat_lines(table, seat)]
+    lines += _seat_lines(table)
     if table.final_scores:
         lines.append(f"Scores: {', '.join(map(str, table.final_scores))}")
     return "\n".join([*lines, _status(table)])

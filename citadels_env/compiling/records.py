@@ -37,8 +37,12 @@ class _Field:
     def __get__(self, record: "Record", owner: type) -> Any:
         if record is None:
             return self
-        value = getattr(record.scalar, self.name)
-        return value if self.shape or self.dtype.names else value.item()
+        if not (self.shape or self.dtype.names):
+            return record.scalar[self.name].item()
+        views = vars(record)
+        if self.name not in views:  # An array or a nested record is a window on the bytes, and slow to make.
+            views[self.name] = getattr(record.scalar, self.name)
+        return views[self.name]
 
     def __set__(self, record: "Record", value: Any) -> None:
         record.scalar[self.name] = value

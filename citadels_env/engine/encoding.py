@@ -233,7 +233,7 @@ def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vecto
     out[at + SeatFact.HAND_SIZE] = _soft(g.piles[other].total, 4)
     out[at + SeatFact.CITY_SIZE] = min(1.0, g.city[other].total / 10)
     out[at + SeatFact.CITY_COST] = min(1.0, _write_city(g, other, offset, encoding, out) / 50)
-    out[at + SeatFact.COMPLETED] = (is_completed(g, other) + (other == g.first_completed)) / 2
+    out[at + SeatFact.COMPLETED] = 1 if other == g.first_completed else is_completed(g, other) / 2
     out[at + SeatFact.CROWN] = other == g.crown
     out[at + SeatFact.PICKED_FIRST] = g.now.drafted and other == g.now.slot_seat[1]
     out[at + SeatFact.PROTECTED] = has_bit(g.now.protected, other)

@@ -15,7 +15,7 @@ from citadels_env.options import OPTION_NAMES, RANDOM, GameOptions, rank_of
 from citadels_env.positions import schema
 
 
-def _fill(pile: Any, names: Sequence[str]) -> None:
+def fill_pile(pile: Any, names: Sequence[str]) -> None:
     counts = Counter(map(DISTRICT_NAMES.index, names))
     pile.kinds, pile.total = mask_of(counts), len(names)
     pile.spares = sum(count - 1 << SPARE_BITS * district for district, count in counts.items())
@@ -100,12 +100,12 @@ class Loader:
         if player["museum"] and "museum" not in player["city"]:
             raise ValueError("there are cards under a museum, but the city has none")
         g.gold[seat] = player["gold"]
-        _fill(g.piles[seat], player["hand"])
-        _fill(g.city[seat], player["city"])
-        _fill(g.beautified[seat], player["beautified"])
+        fill_pile(g.piles[seat], player["hand"])
+        fill_pile(g.city[seat], player["city"])
+        fill_pile(g.beautified[seat], player["beautified"])
         if player["museum"]:
-            _fill(g.piles[TUCKED], player["museum"])
-            _fill(g.known[seat, TUCKED], player["museum"])
+            fill_pile(g.piles[TUCKED], player["museum"])
+            fill_pile(g.known[seat, TUCKED], player["museum"])
 
     def _mark_completed(self) -> None:
         """A full city is completed whether or not the position says so. Only the order may need saying."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from citadels_env.compiling import Code, Ints, Record, array_of, entry, field, jit
 from citadels_env.engine.actions import MAX_SEATS
-from citadels_env.engine.chance import Purpose, derive
+from citadels_env.engine.chance import Purpose, Stream, below, derive
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
 from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, Seating, bot_choice, seed_bots
 from citadels_env.engine.payoffs import payoff, was_cut_short
@@ -56,7 +56,10 @@ def _restart(g: State, view: State, row: Row, settings: Settings, bots: Bots, pa
 
 
 @entry
-def seed_rows(rows: Rows, seed: int) -> None:
+def seed_rows(rows: Rows, rng: Stream) -> None:
+    """`rng` comes with the batch's seed, and leaves ready for `pick_at_random`."""
+    seed = rng.counter
+    rng.counter = derive(seed, Purpose.BOT)
     for index in range(len(rows)):
         rows[index].seed = derive(seed, Purpose.EPISODE, index)
         rows[index].games = 0
@@ -69,6 +72,12 @@ def first_illegal(games: States, actions: Ints) -> int:
         if not is_legal(games[index], actions[index]):
             return index
     return len(games)
+
+
+@entry
+def pick_at_random(games: States, rng: Stream, actions: Ints) -> None:
+    for index in range(len(games)):
+        actions[index] = games[index].legal[below(rng, games[index].legal_count)]
 
 
 class Order(Code):
