@@ -149,3 +149,12 @@ def test_r26_monument_is_one_district_for_everything_else():
 
 def test_secret_vault_is_never_built():
     assert builder(gold=20, hand="secret_vault temple").choices("build") == ["temple"]
+
+
+def test_r23_a_beautified_framework_takes_its_coin_with_it():
+    table = builder(gold=2, hand="palace", city="framework", beautified="framework", character="artist")
+    assert (table.play("build palace, pay framework").beautified(A), table.scores[A]) == ([], 5)
+
+
+def test_thieves_den_paid_in_cards_takes_at_least_one():
+    assert not builder(gold=6, hand="thieves_den manor").play("build thieves_den, pay cards").can("done")

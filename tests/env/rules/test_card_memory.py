@@ -1,7 +1,12 @@
 """What a seat remembers of other hands and of the deck, and when it must forget (R32)."""
 
+import random
+from collections import Counter
+
 import pytest
 
+from citadels_env import Game
+from citadels_env.presets import PRESETS
 from tests.env.table import SEVEN, A, B, C, D, Table, cards, seat
 
 SPY_ON_B = "use spy, seat +1, type military"
@@ -199,3 +204,17 @@ def test_scholar_shuffle_erases_what_was_known_of_the_deck():
 def test_scholar_returns_to_top_leaves_the_bottom_known():
     table = after_a_discard(seat("scholar"), f"{SEVEN} harbor", rules={"scholar_returns_to_top": True})
     assert known_deck(table.play("use scholar, choose temple"), A) == ["manor"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("players", [2, 3, 6])
+def test_memory_is_never_wrong(preset, players):
+    game, rng = Game(seed=players, players=players, cast=preset, max_rounds=15), random.Random(0)
+    while not game.is_over:
+        game.step(rng.choice(game.legal_actions()))
+        position, view = game.position(), game.view(rng.randrange(players))
+        hands = [player["hand"] for player in position["players"]]
+        tucked = [card for player in position["players"] for card in player["museum"]]
+        remembered = [*view.known_hands, view.known_deck, view.known_museum]
+        for memory, truth in zip(remembered, [*hands, position["deck"], tucked], strict=True):
+            assert Counter(memory) <= Counter(truth)

@@ -105,3 +105,10 @@ def test_r32_museum_cards_stay_known_only_to_whoever_tucked_them_even_under_a_ne
     table.play("use diplomat, seat +3, target museum, target castle, use museum, choose temple")
     assert [table.view(observer).known_museum for observer in (A, B, C)] == [["manor"], ["temple"], []]
     assert table.view(C).museum_size == 2
+
+
+def test_confiscation_automatic_shows_a_warrant_to_be_a_decoy_when_the_build_stands():
+    seats = seat("magistrate"), seat("king", hand="temple"), seat("bishop", hand="temple"), seat("warlord")
+    table = Table(*seats, rules={"confiscation_automatic": True}).play("name warlord, name king, name bishop").idle()
+    assert table.play("gather gold, build temple, end turn").view(D).signed_warrant is None
+    assert table.play("gather gold, build temple").view(D).signed_warrant == "warlord"

@@ -117,7 +117,7 @@ def test_r30_theater_swaps_characters_before_rank_1_is_called():
 
 def test_theater_swap_may_be_declined():
     table = theater_table().play("pass")
-    assert (table.characters(B), table.actor) == (["warlord"], A)
+    assert (table.characters(B), table.actor, table.view(B).swapped_away) == (["warlord"], A, None)
 
 
 def test_r30_theater_first_works_in_the_round_after_it_is_built():

@@ -1,4 +1,4 @@
-"""Whose event log names a hidden card. In each move the secret is a Manor, and D only looks on."""
+"""Whose event log holds a secret. In each of MOVES the secret is a Manor, and D only looks on."""
 
 import pytest
 
@@ -81,3 +81,24 @@ def test_secret_vault_is_shown_at_scoring_and_not_before():
     assert table.view(D).known_hands[A] == []
     assert table.play("end turn").view(D).known_hands[A] == ["secret_vault"]
     assert any("Secret Vault" in str(event) for event in table.view(D).events())
+
+
+def secrets_by_seat(table, kind):
+    logs = (table.view(observer).events() for observer in (A, B, C, D))
+    return [[name for event in log if event.kind == kind for name in event.secrets] for log in logs]
+
+
+def test_packs_picks_and_theater_cards_are_only_in_the_logs_of_those_who_saw_them():
+    table = Table(seat(), seat(city="theater")).draft("merchant warlord thief bishop").play("seat +3")
+    assert secrets_by_seat(table, "pack") == [table.view(observer).packs[0] for observer in (A, B, C, D)]
+    assert secrets_by_seat(table, "pick") == [["merchant"], ["warlord"], ["thief"], ["bishop"]]
+    assert secrets_by_seat(table, "theater_card") == [["merchant", "warlord"]] * 2 + [[], []]
+
+
+@pytest.mark.parametrize(
+    ("character", "decoys", "kind"),
+    [("magistrate", "name bishop, name warlord", "warrants"), ("blackmailer", "name bishop", "threats")],
+)
+def test_the_true_marker_is_only_in_the_log_of_whoever_placed_it(character, decoys, kind):
+    table = Table(seat(), seat(character)).play(f"name king, {decoys}")
+    assert secrets_by_seat(table, kind) == [[], ["king"], [], []]

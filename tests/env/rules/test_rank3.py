@@ -126,3 +126,16 @@ def test_seer_gives_leftwards_from_her_own_seat_and_may_return_the_same_card():
 def test_seer_takes_at_random():
     tables = [Table(seat("seer"), seat(hand="manor temple tavern"), seed=seed).play("use seer") for seed in range(20)]
     assert {tuple(table.hand(A)) for table in tables} == {("manor",), ("temple",), ("tavern",)}
+
+
+def test_magician_swap_moves_every_copy_and_the_hand_sizes():
+    table = Table(seat("magician", hand="temple"), seat(hand="manor manor manor")).play("use magician, seat +1")
+    assert (table.hand(A), table.hand(B), table.view(C).hand_sizes) == (["manor"] * 3, ["temple"], [3, 1, 0, 0])
+
+
+def test_magician_must_swap_or_discard_something_once_he_has_begun():
+    assert not Table(seat("magician", hand="temple")).play("use magician").can("done")
+
+
+def test_seer_needs_an_opponent_with_cards():
+    assert not Table(seat("seer", hand="manor")).can("use seer")

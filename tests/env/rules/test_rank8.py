@@ -228,3 +228,8 @@ def test_a_plain_and_a_beautified_copy_are_different_targets(target, gold, beaut
     table = Table(seat("warlord", gold=5), seat(city="quarry manor manor", beautified="manor"), cast="artist")
     strike(table, "warlord", target)
     assert (table.gold[A], table.city(B), table.beautified(B)) == (gold, cards("quarry manor"), beautified)
+
+
+def test_r21_diplomat_needs_the_great_walls_coin_even_for_a_cheaper_district():
+    table = Table(seat("diplomat", city="dragon_gate"), seat(city="great_wall docks"))
+    assert table.play("use diplomat, seat +1").offered == {"target great_wall"}

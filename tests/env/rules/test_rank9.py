@@ -129,3 +129,8 @@ def test_tax_collector_need_not_collect_and_is_not_offered_an_empty_pot():
 def test_r18_a_pot_left_at_the_end_is_nobodys():
     table = Table(seat("tax_collector", city="imperial_treasury"), tax_pot=4, max_rounds=1).idle()
     assert (table.game.is_over, table.scores[A]) == (True, 5 + 2)
+
+
+@pytest.mark.parametrize("character", ["artist", "tax_collector"])
+def test_no_other_rank_9_is_paid_beside_a_killed_king(character):
+    assert Table(seat(character), seat("king"), players=5, killed="king").idle().gold[A] == 2

@@ -182,3 +182,15 @@ def test_r24_armory_cannot_be_used_from_a_completed_city():
 def test_armory_leaves_the_warlord_his_own_strike():
     table = Table(seat("warlord", city="armory"), seat(city="palace temple"))
     assert table.play("use armory, seat +1, target palace, use warlord, seat +1, target temple").city(B) == []
+
+
+def test_r23_armory_sends_the_coins_of_both_districts_to_the_bank():
+    table = Table(seat("artist", city="armory", beautified="armory"), seat(city="manor", beautified="manor"))
+    table.play("use armory, seat +1, target beautified manor")
+    assert (table.scores[:2], table.gold[:2]) == ([0, 0], [0, 0])
+
+
+@pytest.mark.parametrize("district", ["armory", "laboratory", "museum", "smithy"])
+def test_a_district_offers_only_its_own_action(district):
+    table = Table(seat("bishop", gold=2, hand="manor", city=district), seat(city="docks"))
+    assert table.choices("use") == [district]
