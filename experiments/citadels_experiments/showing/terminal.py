@@ -79,10 +79,10 @@ def _reason(game: Game, seat: int, line: str) -> Text | str:
     if line == "districts":
         return cards_text(game.cities[seat])
     if line == "beautified":
-        return ", ".join(CARDS[name].title for name in game.beautified[seat])
+        return "1 for each of: " + ", ".join(CARDS[name].title for name in game.beautified[seat])
     if line == "completion":
         return "the first completed city" if game.completed[seat] == "first" else "a completed city"
-    return CARDS[line].text if line in CARDS else ""
+    return CARDS[line].text if line in CARDS else "a district of every type"
 
 
 def verdict(game: Game, names: Sequence[str]) -> Text:

@@ -1,0 +1,146 @@
+"""From a position as people write it to the engine's form of one."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from citadels_env.engine.cards import COPIES
+from citadels_env.names import DISTRICT_NAMES, known_keys, lookup, whole_number
+from citadels_env.positions import schema
+from citadels_experiments.showing.cards import CHARACTERS, DISTRICTS
+from citadels_experiments.showing.words import find_seat, seat_names
+
+_BLANK = schema.checked({"players": [None, None]})
+_NOTHING = ("none", "nobody", "no", "-")
+
+
+class Sheet:
+    """A final position being filled in. A key that a player's entry lacks is a fact that nobody has given."""
+
+    def __init__(self, written: Mapping[str, Any]) -> None:
+        self.table = _given(written, _BLANK)
+        entries = self.table.pop("players", None)
+        if isinstance(entries, Mapping):
+            entries = [
+                {"name": name, **entry} if isinstance(entry, Mapping) else {"name": name, "city": entry}
+                for name, entry in entries.items()
+            ]
+        if not isinstance(entries, list):
+            raise ValueError("`players` must list the players, each with a `city`")
+        schema.checked({"players": [None] * len(entries)})
+        self.names = seat_names([_name(entry) for entry in entries])
+        self.players: list[dict[str, Any]] = [{} for _ in entries]
+        for seat, entry in enumerate(entries):
+            with schema.located(self.names[seat]):
+                facts = _given({} if entry is None else entry, [*_BLANK["players"][0], "character"])
+            if "character" in facts:
+                facts.setdefault("characters", facts.pop("character"))
+            for key in sorted(facts.keys() - {"name"}):
+                self.tell(seat, key, facts[key])
+        if "crown" in self.table:
+            self.tell_crown(self.table["crown"])
+        if "killed" in self.table:
+            with schema.located("killed"):
+                killed = self.table["killed"]
+                self.table["killed"] = None if _is_nothing(killed) else _card(killed, CHARACTERS, "character")
+
+    def tell(self, seat: int, key: str, value: Any) -> None:
+        """Record one fact about a player."""
+        player = self.players[seat]
+        with schema.located(f"{self.names[seat]}: {key}"):
+            if key == "gold":
+                player[key] = whole_number(_number(value), "gold", 0, schema.MAX_GOLD)
+            elif key == "completed":
+                player[key] = _completion(value)
+            elif key == "characters":
+                if value != []:  # which is how a position says that the draft has not happened
+                    player[key] = [_card(item, CHARACTERS, "character") for item in _items(value)]
+            elif key in ("hand", "museum"):
+                player[key] = [card for item in _items(value) for card in _cards_or_count(item)]
+            elif key == "beautified":
+                player[key] = [_card(item, DISTRICTS, "district") for item in _items(value)]
+            else:
+                marked = [_split_coin(item) for item in _items(value)]
+                player[key] = [name for name, _ in marked]
+                coins = Counter(name for name, coin in marked if coin) | Counter(player.get("beautified", []))
+                player["beautified"] = list(coins.elements())
+
+    def tell_crown(self, holder: Any) -> None:
+        with schema.located("crown"):
+            self.table["crown"] = find_seat(
+                int(holder) if isinstance(holder, float) and holder.is_integer() else holder, self.names
+            )
+
+    def position(self) -> dict[str, Any]:
+        """For the engine. Cards that were only counted become spare ones, which score nothing by name."""
+        named = Counter(card for p in self.players for key in ("hand", "city", "museum") for card in p.get(key, ()))
+        box = Counter(dict(zip(DISTRICT_NAMES, map(int, COPIES), strict=True)))
+        spare = (box - named - Counter(["secret_vault"]) - Counter(_deck(self.table))).elements()
+        players = [dict(player) for player in self.players]
+        for player in players:
+            for key in ("hand", "museum"):
+                player[key] = [card or next(spare, None) for card in player.get(key, ())]
+                if None in player[key]:
+                    raise ValueError("the hands and cities hold more cards than the box has")
+            if player.get("completed") is True:
+                player["completed"] = "later"
+        return self.table | {"players": players}
+
+
+def _deck(table: Mapping[str, Any]) -> list[str]:
+    deck: list[str] = schema.checked(_BLANK | {"deck": table.get("deck")})["deck"]
+    return deck
+
+
+def _given(mapping: Any, keys: Any) -> dict[str, Any]:
+    return {key: value for key, value in known_keys(mapping, keys, "key").items() if value not in (None, "")}
+
+
+def _name(entry: Any) -> object:
+    names = [value for key, value in entry.items() if key.strip().lower() == "name"] if isinstance(entry, dict) else []
+    return "" if not names or names[0] is None else names[0]
+
+
+def _is_nothing(value: Any) -> bool:
+    return value is False or (isinstance(value, str) and value.strip().lower() in _NOTHING)
+
+
+def _number(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", value) else value
+
+
+def _items(value: Any) -> list[Any]:
+    """A list, one item, or a line of items with commas between."""
+    items = []
+    for item in value if isinstance(value, list) else [value]:
+        items += (
+            [part.strip() for part in re.split(r"[,;\n]", item) if part.strip()] if isinstance(item, str) else [item]
+        )
+    return [item for item in items if item is not None and not _is_nothing(item)]
+
+
+def _card(text: Any, cards: Mapping[str, Any], what: str) -> str:
+    return lookup(re.sub(r"(?i)^\s*the\s+", "", text) if isinstance(text, str) else text, cards, what)
+
+
+def _cards_or_count(item: Any) -> list[str | None]:
+    """None stands for a card whose name was not given."""
+    if isinstance(_number(item), int | float):
+        return [None] * whole_number(_number(item), "the number of cards", 0, sum(COPIES))
+    return [_card(item, DISTRICTS, "district")]
+
+
+def _split_coin(item: Any) -> tuple[str, bool]:
+    """`beautified Manor`, `Manor (beautified)` and `Manor*` all carry a coin."""
+    name, marks = re.subn(r"(?i)\(?beautified\)?|\*", "", item) if isinstance(item, str) else (item, 0)
+    return _card(name, DISTRICTS, "district"), marks > 0
+
+
+def _completion(value: Any) -> str | bool | None:
+    """True means completed, in an order that is not known."""
+    if _is_nothing(value):
+        return None
+    if value is True or (isinstance(value, str) and value.strip().lower() in ("yes", "true")):
+        return True
+    return lookup(value, ("first", "later"), "completion")

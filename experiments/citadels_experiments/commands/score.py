@@ -1,0 +1,63 @@
+"""`citadels score`"""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citadels_experiments.calculator.reading import Sheet
+from citadels_experiments.calculator.scoring import Question, remarks, score
+from citadels_experiments.config_files import read_mapping
+from citadels_experiments.errors import UserError
+from citadels_experiments.showing.terminal import make_console, score_sheet, verdict
+from citadels_experiments.text import printable
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A position in YAML or JSON: each player's city, and what else counts.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, and ask no questions.")] = False,
+    rules: Annotated[str, typer.Option(help="The rule set, which can matter for a tie.")] = "official",
+) -> None:
+    """Add up the final scores of a game, line by line."""
+    written, names = read_mapping(file), list[str]()
+    in_person = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    try:
+        sheet = Sheet(written)
+        names = sheet.names
+        game = score(sheet, rules, _ask if in_person else _assume)
+    except ValueError as error:
+        cause = re.sub(r"position\.players\[(\d)\]", lambda match: names[int(match[1])], str(error))
+        raise UserError(f"{file}: {cause}") from None
+    for remark in remarks(sheet, game):
+        _tell(f"Note: {remark}")
+    if as_json:
+        result = {"scores": game.scores, "winner": game.winner, "names": names, "lines": game.score_lines()}
+        print(json.dumps(result | {"haunted_quarter": game.haunted_quarter_type()}))
+    else:
+        make_console().print(score_sheet(game, names), verdict(game, names))
+
+
+def _tell(words: str) -> None:
+    print(printable(words), file=sys.stderr)
+
+
+def _assume(question: Question) -> None:
+    if question.default is None:
+        raise UserError(f"{question.reason}. {question.text} To answer, {question.fix}.")
+    question.answer(question.default)
+    _tell(f"Note: {question.reason}. {question.text} Taken as {question.default}; if not, {question.fix}.")
+
+
+def _ask(question: Question) -> None:
+    _tell(f"{question.reason}.")
+    while True:
+        try:
+            if answer := input(f"{question.text} ").strip():
+                return question.answer(answer)
+        except EOFError:
+            return _assume(question)
+        except ValueError as error:
+            _tell(str(error))

@@ -1,0 +1,163 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from citadels_agents import make_agent
+from citadels_env import District, play_game
+from tests.experiments.command_line import run
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "table_v1.yaml"
+# Ana: 21 + five types 3 + first 4 + Statue 5. Björn: 28 + coin 1 + five types 3 + complete 2 + Map Room 3 + Museum 2
+# + Secret Vault 3. Chen: 19 + Dragon Gate 2 + Treasury 4. Dara: 11 + Ivory Tower 5.
+SAMPLE_SCORES = [33, 42, 25, 16]
+SEVEN = "manor, castle, palace, tavern, market, docks, harbor"  # 22 points
+
+
+@pytest.fixture
+def score(tmp_path, capsys):
+    def score(content, *options):
+        (tmp_path / "table.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return run(capsys, "score", tmp_path / "table.yaml", "--json", *options)
+
+    return score
+
+
+def table(*players, **facts):
+    entries = [{"name": name} | player for name, player in zip("ABCD", [*players, {}, {}, {}], strict=False)]
+    return json.dumps({"players": entries, **facts})
+
+
+def scores_and_winner(result):
+    assert result.status == 0, result.err
+    return json.loads(result.out)["scores"], json.loads(result.out)["winner"]
+
+
+def test_the_sheet_lists_every_line(capsys):
+    result = run(capsys, "score", SAMPLE)
+    words = " ".join(result.out.split())
+    for line in [
+        "Ana 33 Districts 21",
+        "Five types 3",
+        "Completion 4",
+        "Statue 5",
+        "Haunted Quarter counts as military",
+        "Beautified 1",
+        "Completion 2",
+        "Map Room 3",
+        "Museum 2",
+        "Secret Vault 3",
+        "Björn wins with 42",
+    ]:
+        assert line in words
+    assert "Note" not in result.err
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("'", "\u2019").encode("cp1252"),
+        lambda text: text.upper().encode(),
+        lambda text: text.replace(", ", "; ").replace("Harbor", "the harbour").encode(),
+        lambda text: text.replace("gold: 4", 'gold: "4"').replace("crown: Ana", "crown: 0").encode(),
+        lambda text: text.replace("beautified Church", "Church*").encode(),
+        lambda text: text.replace("beautified ", "").replace("museum: 2", "museum: 2\n    beautified: church").encode(),
+        lambda text: text.replace("- name: ", "").replace("\n    city", ":\n    city").encode(),
+    ],
+)
+def test_a_file_scores_the_same_however_it_was_typed_and_saved(score, save):
+    assert scores_and_winner(score(save(SAMPLE.read_text("utf-8")))) == (SAMPLE_SCORES, 1)
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_a_finished_games_position_scores_as_the_game_did(score, players):
+    options = {"players": players, "cast": "random", "uniques": "random"}
+    game = play_game([make_agent("random")] * players, players, options)
+    assert scores_and_winner(score(json.dumps(game.position()))) == (game.scores, game.winner)
+
+
+def test_every_unique_is_accepted_without_a_cast(score):
+    for district in list(District)[17:]:
+        place = "hand" if district == District.SECRET_VAULT else "city"
+        scores, winner = scores_and_winner(score(table({place: district.name.replace("_", " ")}, crown="B")))
+        assert (scores[0] >= 2, winner) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (table({"city": SEVEN}, {"city": "manor"}), ([26, 3, 0, 0], 0)),
+        (table({"city": "statue"}, {"characters": "King"}), ([3, 0, 0, 0], 0)),
+        (table({"city": "statue", "character": "patrician"}), ([8, 0, 0, 0], 0)),
+        (table({"city": "castle"}, {"city": "manor"}, {"city": "manor"}), ([4, 3, 3, 0], 0)),
+        (table({"city": "manor"}, {"city": "docks", "characters": "artist"}), ([3, 3, 0, 0], 1)),
+        (table({"city": "manor", "characters": "none"}, {"city": "docks", "characters": "spy"}), ([3, 3, 0, 0], 1)),
+        (
+            table({"city": "manor", "characters": "warlord"}, {"city": "docks", "characters": "spy"}, killed="Warlord"),
+            ([3, 3, 0, 0], 1),
+        ),
+    ],
+)
+def test_nothing_is_asked_that_makes_no_difference_or_can_be_deduced(score, content, expected):
+    assert scores_and_winner(score(content)) == expected
+
+
+def test_missing_gold_is_zero_as_in_any_position_but_the_user_is_told(score):
+    result = score(table({"city": "imperial treasury"}))
+    assert scores_and_winner(result) == ([5, 0, 0, 0], 0)
+    assert "How much gold does A have?" in result.err
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (table({"city": SEVEN}, {"city": SEVEN}), "Who completed first?"),
+        (table({"city": "statue"}), "Who holds the crown?"),
+        (table({"city": "manor", "characters": "king"}, {"city": "docks"}), "Which characters did B reveal"),
+        (table({"city": "keep"}, {"hand": "keep"}), "2 copies of keep"),
+        (table({}, {"city": "secret vault"}), "B: the secret_vault cannot be built"),
+        (table({"city": "manor", "beautified": "castle"}), "A: beautified, but not in the city"),
+        (table({"city": "manor", "museum": 2}), "A: there are cards under a museum"),
+        (table({"city": "Cathedrall"}), "Did you mean 'cathedral'?"),
+        (table({"gold": -1}), "A: gold"),
+        (table({"hand": 60}, {"hand": 60}), "more cards than the box has"),
+        (table({"characters": "king"}, {"characters": "emperor"}), "both hold rank 4"),
+        (table({"city": SEVEN, "completed": "first"}, {"city": SEVEN, "completed": "first"}), "A and B are marked"),
+        (table({"city": SEVEN, "completed": "later"}), "needs another city"),
+        (table({"city": "manor"}, crown="Zoe"), "no player is 'Zoe'"),
+        (table({"citty": "manor"}), "Did you mean 'city'?"),
+        (table({"city": "manor"}, version=2), "version"),
+        ("players: [{city: manor}]", "2 to 8 players"),
+        ("crown: 0", "`players` must list"),
+    ],
+)
+def test_an_impossible_or_undecided_table_gets_its_cause(score, content, cause):
+    result = score(content)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+
+
+@pytest.mark.integration
+def test_in_a_terminal_it_asks(tmp_path):
+    (tmp_path / "table.json").write_text(table({"city": f"{SEVEN}, statue"}, {"city": f"{SEVEN}, map room"}))
+    arguments = ["-m", "citadels_experiments", "score", str(tmp_path / "table.json")]
+    child = pexpect.spawn(sys.executable, arguments, env=os.environ | {"TERM": "dumb"}, encoding="utf-8", timeout=300)
+    for question, answer in [
+        ("Who completed first", "C"),
+        ("must be one of A and B", "a"),
+        ("How many cards does B hold", "0"),
+        ("Who holds the crown", "D"),
+        ("Which characters did A reveal", "Thief"),
+        ("Which characters did B reveal", "the bishop"),
+    ]:
+        child.expect(question)
+        child.sendline(answer)
+    child.expect("B wins with 29 points, level with A")  # 22 + 3 + 4 against 22 + 5 + 2
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
