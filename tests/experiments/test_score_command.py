@@ -64,6 +64,8 @@ def test_the_sheet_lists_every_line(capsys):
         lambda text: text.encode("utf-16"),
         lambda text: text.replace("'", "\u2019").encode("cp1252"),
         lambda text: text.upper().encode(),
+        lambda text: text.replace("Temple", "**Temple**").encode(),
+        lambda text: text.replace("Ana", "Zoë", 1).replace("Ana", "Zoe\u0308").encode(),
         lambda text: text.replace(", ", "; ").replace("Harbor", "the harbour").encode(),
         lambda text: text.replace("gold: 4", 'gold: "4"').replace("crown: Ana", "crown: 0").encode(),
         lambda text: text.replace("beautified Church", "Church*").encode(),

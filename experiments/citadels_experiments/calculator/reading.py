@@ -132,8 +132,8 @@ def _cards_or_count(item: Any) -> list[str | None]:
 
 
 def _split_coin(item: Any) -> tuple[str, bool]:
-    """`beautified Manor`, `Manor (beautified)` and `Manor*` all carry a coin."""
-    name, marks = re.subn(r"(?i)\(?beautified\)?|\*", "", item) if isinstance(item, str) else (item, 0)
+    """`beautified Manor`, `Manor (beautified)` and `Manor*` all carry a coin. Markdown's `**Manor**` does not."""
+    name, marks = re.subn(r"(?i)\(?beautified\)?|(?<=\w)\*$", "", item) if isinstance(item, str) else (item, 0)
     return _card(name, DISTRICTS, "district"), marks > 0
 
 

@@ -40,7 +40,7 @@ def card_text(name: str, beautified: bool = False) -> Text:
     card = CARDS[name]
     if name in DISTRICTS:
         cost = f" {card.number + beautified}" if card.number else ""
-        words = f"{card.title}{'*' * beautified} ({card.type}{cost})"
+        words = f"{'beautified ' * beautified}{card.title} ({card.type}{cost})"
     else:
         words = f"{card.title} ({card.number})"
     return Text(words, COLOURS.get(card.type or "", ""))

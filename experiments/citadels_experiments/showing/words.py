@@ -2,6 +2,7 @@
 
 import json
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,11 +29,15 @@ def seat_names(names: Sequence[object]) -> list[str]:
 def find_seat(given: object, names: Sequence[str]) -> int:
     """The seat with this number or, in any case and spacing, this name."""
     numbers = [str(seat) for seat in range(len(names))]
-    wanted = " ".join(one_line(given).casefold().split())
-    for spellings in (numbers, [" ".join(name.casefold().split()) for name in names]):
+    wanted = _folded(one_line(given))
+    for spellings in (numbers, [_folded(name) for name in names]):
         if spellings.count(wanted) == 1:
             return spellings.index(wanted)
     raise UserError(f"no player is {given!r}. {suggest(str(given), names)} Or give a seat from 0 to {numbers[-1]}.")
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def named_seat(action: str, chooser: int, players: int) -> int | None:

@@ -92,7 +92,7 @@ def _choice(view: View, action: Action, names: Sequence[str]) -> Choice:
         explanation = Text(f"{view.stashes[seat]} gold, {view.hand_sizes[seat]} in hand. ")
         explanation += cards_text(view.cities[seat], view.beautified[seat])
     elif card := named_card(name):
-        label = Text(name.removesuffix(card)) + card_text(card, "beautified" in name)
+        label = Text(name.removesuffix(card).removesuffix("beautified ")) + card_text(card, "beautified" in name)
         explanation = Text(CARDS[card].text)
         if name.startswith("name "):
             effect = _NAMING.get(view.called or "", "") if view.decision == "turn" else ""
