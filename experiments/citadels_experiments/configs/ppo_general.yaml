@@ -22,6 +22,7 @@ rollout: 65536
 minibatch: 2048
 learning_rate: {start: 0.002, end: 0}
 entropy: {start: 0.05, end: 0.01}
+gae_lambda: 0.8
 
 evaluation: {opponents: [greedy], games: 2000, every: 5_000_000}
 checkpoint_every: 2_000_000

@@ -112,9 +112,9 @@ class TrainConfig(Settings):
     minibatch: PositiveInt = 1024
     epochs: PositiveInt = 1
     learning_rate: Schedule = Schedule(start=0.002, end=0)
-    entropy: Schedule = Schedule(start=0.02, end=0.005)
+    entropy: Schedule = Schedule(start=0.05, end=0.01)
     discount: Fraction = 1.0
-    gae_lambda: Fraction = 0.9
+    gae_lambda: Fraction = 0.8
     clip: PositiveFloat = 0.2
     value_weight: NonNegativeFloat = 0.5
     max_grad_norm: PositiveFloat = 1.0

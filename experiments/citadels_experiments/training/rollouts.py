@@ -54,7 +54,7 @@ class Collector:
         encoding: str = "universal",
         reward: str = "win",
         discount: float = 1.0,
-        gae_lambda: float = 0.9,
+        gae_lambda: float = 0.8,
         privileged: bool = False,
         threads: int = 1,
     ) -> None:
