@@ -166,6 +166,11 @@ class BatchEnv:
             raise IllegalActionError(f"row {row}: {refusal(int(given[row]), game.actor, game.legal_actions())}")
         return self._run(loop.Order.STEP)
 
+    def observe(self) -> BatchOutput:
+        """Write the outputs again without stepping. Rewards and end flags are cleared."""
+        self._require_started()
+        return self._run(loop.Order.OBSERVE)
+
     def random_actions(self) -> np.ndarray:
         """A uniformly random legal action for each row, in a reused buffer. The games' own chance is untouched."""
         self._require_started()
@@ -224,7 +229,7 @@ class BatchEnv:
             raise ValueError("the snapshot seats more bots than this batch has been given")
         self._games.view(np.uint8)[:], self._rows.view(np.uint8)[:] = arrays["games"], arrays["rows"]
         self._started = True
-        return self._run(loop.Order.OBSERVE)
+        return self.observe()
 
     def close(self) -> None:
         """Stop the threads. They stop by themselves when the batch is collected."""

@@ -9,13 +9,25 @@ from typing import Annotated, Any
 import numpy as np
 
 from citadels_env.compiling import Code, Record, array_of, bit, bits, entry, field, has_bit, jit
+from citadels_env.compiling.hardware import LANES, spread
 from citadels_env.engine.actions import MAX_SEATS
-from citadels_env.engine.cards import BASICS, COST, DECK_SIZE, DISTRICTS, FIRST_RANK, NO_DISTRICT, TYPE, TYPES, District
+from citadels_env.engine.cards import (
+    BASICS,
+    DECK_SIZE,
+    DISTRICTS,
+    FIRST_RANK,
+    LAST_RANK,
+    NO_DISTRICT,
+    OF_TYPE,
+    RANKS,
+    TYPES,
+    District,
+)
 from citadels_env.engine.cities import is_completed
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.deck import slot_at
 from citadels_env.engine.knowledge import in_swap, sees_chosen
-from citadels_env.engine.piles import Pile, copies
+from citadels_env.engine.piles import SPARE_BITS, Pile, copies, count_among, total_cost
 from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
 from citadels_env.engine.table import seat_after
 
@@ -109,13 +121,26 @@ def _put_bits(out: Vector, start: int, members: int) -> None:
 
 @jit
 def _put_ranks(out: Vector, start: int, ranks: int) -> None:
-    _put_bits(out, start, ranks >> FIRST_RANK)
+    spread(out, start, ranks >> FIRST_RANK, 1.0)
+    if has_bit(ranks, LAST_RANK):
+        out[start + LAST_RANK - FIRST_RANK] = 1
 
 
 @jit
 def _put_pile(out: Vector, start: int, pile: Pile, encoding: Encoding) -> None:
-    for district in bits(pile.kinds):
-        out[start + encoding.column[district]] = _LEVEL[copies(pile, district)]
+    """Basic districts have the same columns in every encoding, so most of them are written eight at a time."""
+    spread(out, start, pile.kinds, _LEVEL[1])
+    spread(out, start + LANES, pile.kinds >> LANES, _LEVEL[1])
+    for district in bits(pile.kinds & -bit(2 * LANES)):
+        out[start + encoding.column[district]] = _LEVEL[1]
+    for place in bits(pile.spares):
+        out[start + place // SPARE_BITS] = _LEVEL[copies(pile, place // SPARE_BITS)]
+
+
+@jit
+def _put_types(out: Vector, start: int, pile: Pile) -> None:
+    for kind in range(TYPES):
+        out[start + kind] = min(4, count_among(pile, OF_TYPE[kind])) / 4
 
 
 @jit
@@ -169,8 +194,9 @@ def _write_pending(g: State, seat: int, encoding: Encoding, out: Vector) -> None
     if subject != NO_DISTRICT:
         out[encoding.start[Slice.SUBJECT] + encoding.column[subject]] = 1
     at = encoding.start[Slice.IN_PLAY]
-    _put_pile(out, at, g.piles[LOOSE] if seat == g.actor else g.known[seat, LOOSE], encoding)
-    if sees_chosen(g, seat):
+    if g.piles[LOOSE].total:
+        _put_pile(out, at, g.piles[LOOSE] if seat == g.actor else g.known[seat, LOOSE], encoding)
+    elif g.chosen.total and sees_chosen(g, seat):
         _put_pile(out, at, g.chosen, encoding)
 
 
@@ -180,13 +206,14 @@ def _write_characters(g: State, seat: int, encoding: Encoding, out: Vector) -> N
     _put_ranks(out, encoding.start[Slice.CALLED], bit(now.called))
     _put_ranks(out, encoding.start[Slice.CHARACTERS], secrets.characters[seat])
     _put_ranks(out, encoding.start[Slice.FACE_UP], now.face_up)
-    at, given_up = encoding.start[Slice.PACKS], 0
-    for slot in range(now.slots):
-        if now.slot_seat[slot] == seat:
-            given_up |= 0 if now.slot_keeps[slot] else bit(secrets.slot_rank[slot])
-            if now.slot_keeps[slot]:
-                _put_ranks(out, at, secrets.slot_pack[slot])
-                at += row
+    packs = picks = given_up = 0
+    for slot in range(now.slots):  # Multiplying by a flag, since a branch here would be mispredicted.
+        keeps = (now.slot_seat[slot] == seat) * now.slot_keeps[slot]
+        packs |= keeps * secrets.slot_pack[slot] << RANKS * picks
+        picks += keeps
+        given_up |= ((now.slot_seat[slot] == seat) - keeps) * bit(secrets.slot_rank[slot])
+    _put_ranks(out, encoding.start[Slice.PACKS], packs)
+    _put_ranks(out, encoding.start[Slice.PACKS] + row, packs >> RANKS)
     at = encoding.start[Slice.GIVEN_UP]
     _put_ranks(out, at, given_up)
     if in_swap(g, seat):
@@ -208,20 +235,12 @@ def _write_markers(g: State, seat: int, encoding: Encoding, out: Vector) -> None
 
 
 @jit
-def _write_city(g: State, owner: int, offset: int, encoding: Encoding, out: Vector) -> int:
-    """Returns the city's total cost."""
-    city, coins = g.city[owner], g.beautified[owner]
-    at = encoding.start[Slice.CITIES] + offset * encoding.districts
-    types_at = encoding.start[Slice.CITY_TYPES] + offset * TYPES
-    cost = coins.total
-    for district in bits(city.kinds):
-        count = copies(city, district)
-        cost += count * COST[district]
-        out[at + encoding.column[district]] = _LEVEL[count]
-        out[types_at + TYPE[district]] = min(1.0, out[types_at + TYPE[district]] + count / 4)
+def _write_city(g: State, owner: int, offset: int, encoding: Encoding, out: Vector) -> None:
+    at, coins = encoding.start[Slice.CITIES] + offset * encoding.districts, g.beautified[owner]
+    _put_pile(out, at, g.city[owner], encoding)
     for district in bits(coins.kinds):
         out[at + encoding.column[district]] += _COIN * copies(coins, district)
-    return cost
+    _put_types(out, encoding.start[Slice.CITY_TYPES] + offset * TYPES, g.city[owner])
 
 
 @jit
@@ -231,8 +250,8 @@ def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vecto
     out[at + SeatFact.PRESENT] = 1
     out[at + SeatFact.GOLD] = _soft(g.gold[other], 5)
     out[at + SeatFact.HAND_SIZE] = _soft(g.piles[other].total, 4)
-    out[at + SeatFact.CITY_SIZE] = min(1.0, g.city[other].total / 10)
-    out[at + SeatFact.CITY_COST] = min(1.0, _write_city(g, other, offset, encoding, out) / 50)
+    out[at + SeatFact.CITY_SIZE] = min(10, g.city[other].total) / 10
+    out[at + SeatFact.CITY_COST] = min(50, total_cost(g.city[other]) + g.beautified[other].total) / 50
     out[at + SeatFact.COMPLETED] = 1 if other == g.first_completed else is_completed(g, other) / 2
     out[at + SeatFact.CROWN] = other == g.crown
     out[at + SeatFact.PICKED_FIRST] = g.now.drafted and other == g.now.slot_seat[1]
@@ -242,12 +261,12 @@ def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vecto
     out[at + SeatFact.INVOLVED] = 1 if other == g.pending.seat else has_bit(g.pending.seats, other) / 2
     out[at + SeatFact.SWAPPED] = in_swap(g, other)
     _put_ranks(out, encoding.start[Slice.REVEALED] + offset * encoding.ranks, g.now.revealed[other])
-    known = g.known[seat, other] if offset else g.piles[seat]
-    if offset:
-        _add_pile(out, encoding.start[Slice.KNOWN_HELD], known, encoding)
-    at = encoding.start[Slice.KNOWN_TYPES] + offset * TYPES
-    for district in bits(known.kinds):
-        out[at + TYPE[district]] = min(1.0, out[at + TYPE[district]] + copies(known, district) / 4)
+    _write_city(g, other, offset, encoding, out)
+    if offset == 0:
+        _put_types(out, encoding.start[Slice.KNOWN_TYPES], g.piles[seat])
+    elif g.known[seat, other].kinds:
+        _put_types(out, encoding.start[Slice.KNOWN_TYPES] + offset * TYPES, g.known[seat, other])
+        _add_pile(out, encoding.start[Slice.KNOWN_HELD], g.known[seat, other], encoding)
 
 
 @entry

@@ -3,10 +3,13 @@
 import numpy as np
 
 from citadels_env.compiling import Record, bit, bits, field, has_bit, jit, popcount
-from citadels_env.engine.cards import ALL_BASICS, BASICS, NO_DISTRICT
+from citadels_env.engine.cards import BASICS, COST, NO_DISTRICT, mask_of
 
 SPARE_BITS = 3
 SPARE_MASK = (1 << SPARE_BITS) - 1
+
+# [digit] the districts whose cost has this binary digit set
+_COST_DIGITS = np.array([mask_of(np.flatnonzero(COST >> digit & 1)) for digit in range(int(COST.max()).bit_length())])
 
 
 class Pile(Record):
@@ -34,10 +37,18 @@ def copies(pile: Pile, district: int) -> int:
 def count_among(pile: Pile, districts: int) -> int:
     """How many of the pile's cards are in a set of districts."""
     count = popcount(pile.kinds & districts)
-    if pile.spares:
-        for district in bits(pile.kinds & districts & ALL_BASICS):
-            count += spare_copies(pile, district)
+    for place in bits(pile.spares):
+        count += (districts >> place // SPARE_BITS & 1) << place % SPARE_BITS
     return count
+
+
+@jit
+def total_cost(pile: Pile) -> int:
+    """The sum of the printed costs."""
+    cost = 0
+    for digit in range(len(_COST_DIGITS)):
+        cost += count_among(pile, _COST_DIGITS[digit]) << digit
+    return cost
 
 
 @jit

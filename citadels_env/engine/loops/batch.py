@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from citadels_env.compiling import Code, Ints, Record, array_of, entry, field, jit
+from citadels_env.compiling.hardware import prefetch
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.chance import Purpose, Stream, below, derive
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
@@ -30,6 +31,8 @@ class Settings(Record):
     reward: int = field(np.int8)
     skip_forced: bool = field(np.bool_)
 
+
+_BUSY_BYTES = State.offset("deck")  # the part of a game that most steps read
 
 Rows = Annotated[Any, array_of(Row)]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
@@ -113,6 +116,8 @@ def run_rows(
     """The last two outputs are optional: they are skipped if they have no rows."""
     for index in range(start, stop):
         g, row = games[index], rows[index]
+        if index + 1 < stop:
+            prefetch(games[index + 1], 0, _BUSY_BYTES)
         seat = g.actor
         if order == Order.STEP:
             advance(g, actions[index])

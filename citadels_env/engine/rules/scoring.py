@@ -2,10 +2,10 @@
 
 from citadels_env.compiling import Code, Ints, bit, bits, entry, highest, jit
 from citadels_env.engine.actions import MAX_SEATS
-from citadels_env.engine.cards import ALL_UNIQUES, COST, NO_RANK, RANKS, TYPES, District, DistrictType
+from citadels_env.engine.cards import ALL_UNIQUES, NO_RANK, RANKS, TYPES, District, DistrictType
 from citadels_env.engine.cities import is_completed, owns
 from citadels_env.engine.districts import points
-from citadels_env.engine.piles import copies
+from citadels_env.engine.piles import total_cost
 from citadels_env.engine.state import State
 
 ALL_TYPES_POINTS = 3
@@ -28,10 +28,7 @@ PARTS = len(Part)
 
 @jit
 def printed_points(g: State, seat: int) -> int:
-    total = 0
-    for district in bits(g.city[seat].kinds):
-        total += COST[district] * copies(g.city[seat], district)
-    return total
+    return total_cost(g.city[seat])
 
 
 @jit
