@@ -1,0 +1,122 @@
+"""The comparisons. Each gives rows of plain data: name, unit, ours, peer, ratio, target and notes."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from citadels_env import BatchEnv, Game
+from citadels_env.engine.state import State
+from citadels_experiments.benchmarks import loops
+from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
+from citadels_experiments.benchmarks.timing import QUICK, Effort, Work, median_rates
+
+Row = dict[str, Any]
+
+BATCH, LARGE_BATCH = 1024, 10_240
+SIMULATIONS = 1000
+TABLES: dict[str, dict[str, Any]] = {"first_game": {}, "random casts": {"cast": "random", "uniques": "random"}}
+
+
+def _row(name: str, ours: float, against: str, peer: float | None, target: float | None, **more: Any) -> Row:
+    ratio = None if peer is None else ours / peer
+    figures = {"ours": ours, "against": against, "peer": peer, "ratio": ratio, "target": target}
+    return {"name": name, "unit": "steps/s", **figures, **more}
+
+
+def _compact(options: dict[str, Any]) -> Work:
+    """`compact` refuses a random cast, so here each of several batches has a cast of its own, drawn once."""
+    if not options:
+        return loops.batch_steps(BATCH, encoding="compact")
+    games = [Game(seed, **options) for seed in range(4)]
+    batches = [loops.batch_steps(BATCH, encoding="compact", cast=game.cast, uniques=game.uniques) for game in games]
+    return lambda: sum(batch() for batch in batches for _ in range(10))
+
+
+def environments(effort: Effort) -> Iterator[Row]:
+    """One core, against other libraries."""
+    hearts, four = (kind() if kind.installed else None for kind in (Hearts, ConnectFour))
+    comparisons: list[tuple[str, Callable[[dict[str, Any]], Work], str, Any, str, float]] = [
+        ("Whole games, compiled", loops.whole_games, "hearts, C++ evaluate_bots", hearts, "whole_games", 5),
+        ("BatchEnv, universal", lambda o: loops.batch_steps(BATCH, **o), "hearts, tensor", hearts, "observed_steps", 5),
+        ("BatchEnv, compact", _compact, "hearts, tensor", hearts, "observed_steps", 10),
+        ("AEC loop", loops.citadels_aec_steps, "connect_four", four, "aec_steps", 5),
+        ("Game from Python", loops.python_steps, "hearts from Python", hearts, "python_steps", 0.5),
+    ]
+    shapes = {table: loops.game_shape(options) for table, options in TABLES.items()}
+    peer_shapes = {peer: peer.shape() for peer in (hearts, four) if peer}
+    for name, make, against, peer, method, target in comparisons:
+        works = {table: make(options) for table, options in TABLES.items()}
+        rates = median_rates(works | ({"peer": getattr(peer, method)()} if peer else {}), effort)
+        for table in TABLES:
+            both = {"our_games": shapes[table], "peer_games": peer_shapes.get(peer)}
+            yield _row(f"{name}, {table}", rates[table], against, rates.get("peer"), target, **both)
+
+
+def search(effort: Effort) -> Iterator[Row]:
+    """One core, against OpenSpiel's information-set MCTS."""
+    works = {"ours": loops.simulations(SIMULATIONS)}
+    rates = median_rates(works | ({"peer": Hearts().simulations(SIMULATIONS)} if Hearts.installed else {}), effort)
+    yield _row("mcts, greedy rollouts", rates["ours"], "hearts, C++ ISMCTS", rates.get("peer"), 1, unit="simulations/s")
+
+
+def threads(effort: Effort) -> Iterator[Row]:
+    """Two threads against one, by the wall clock."""
+    makers: dict[str, Callable[..., Work]] = {
+        "Whole games": partial(loops.whole_games, {}),
+        f"BatchEnv of {BATCH:,}": partial(loops.batch_steps, BATCH),
+        f"BatchEnv of {LARGE_BATCH:,}": partial(loops.batch_steps, LARGE_BATCH),
+    }
+    for name, make in makers.items():
+        rates = median_rates({"one": make(threads=1), "two": make(threads=2)}, effort, time.perf_counter)
+        yield _row(f"{name}, two threads", rates["two"], "one thread", rates["one"], 1.7)
+
+
+def _batch_bytes(size: int) -> int:
+    tracemalloc.start()
+    batch = BatchEnv(size)
+    used = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    batch.close()
+    return used
+
+
+def _fill(size: int) -> Work:
+    """Only zeroing the observations and masks of a batch: the least that writing them could cost."""
+    out = BatchEnv(size).reset()
+    buffers = out.observation.view(np.uint8), out.action_mask.view(np.uint8)
+
+    def work() -> int:
+        for buffer in buffers:
+            buffer.fill(0)
+        return size
+
+    return work
+
+
+def scaling(effort: Effort) -> Iterator[Row]:
+    """Time and memory as a batch grows, and how close a step comes to plain memory-fill speed."""
+    sizes = (BATCH, LARGE_BATCH)
+    works = {f"{kind} {n}": make(n) for n in sizes for kind, make in (("step", loops.batch_steps), ("fill", _fill))}
+    works |= {f"observe {n}": loops.batch_observations(n) for n in sizes}
+    rates = median_rates(works, effort)
+    for n in sizes:
+        yield _row(f"BatchEnv of {n:,}, stepping", rates[f"step {n}"], "memory fill", rates[f"fill {n}"], None)
+        yield _row(f"BatchEnv of {n:,}, observing only", rates[f"observe {n}"], "memory fill", rates[f"fill {n}"], None)
+    small, large = map(_batch_bytes, sizes)
+    yield _row(f"Memory, batch of {LARGE_BATCH:,}", large, f"batch of {BATCH:,}", small, None, unit="bytes")
+    yield _row("Memory, one game", State.dtype.itemsize, "", None, None, unit="bytes")
+
+
+def learning(effort: Effort) -> Iterator[Row]:
+    """Our PPO against sb3-contrib's."""
+    from citadels_experiments.benchmarks.learning import compare  # Only this suite needs torch.
+
+    for row in compare(quick=effort == QUICK):
+        yield {"against": "MaskablePPO"} | row
+
+
+SUITES = {suite.__name__: suite for suite in (environments, search, threads, scaling, learning)}

@@ -1,0 +1,72 @@
+"""`citadels bench`"""
+
+import json
+import os
+import platform
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from citadels_env.names import lookup
+from citadels_experiments.benchmarks.suites import SUITES, Row
+from citadels_experiments.benchmarks.timing import FULL, QUICK
+from citadels_experiments.errors import UserError
+from citadels_experiments.provenance import provenance
+
+BENCH_VERSION = 1
+NOTE = (
+    "Four players and random play. A step is one player's decision. The peers play other games (hearts and "
+    "connect four), so a ratio compares libraries as they are used, not two versions of one game. "
+    "Rates are medians of interleaved repeats, in CPU time for one core and wall time for threads."
+)
+MISSING = "A peer's figure is missing where its library is not installed: see the `bench` and `sb3` extras."
+
+
+def _figure(value: float | None, games: dict[str, float] | None) -> str:
+    shape = f"\n[dim]{games['steps_per_game']:.0f}/game, {games['forced_share']:.0%} forced[/]" if games else ""
+    return "-" if value is None else f"{value:,.0f}{shape}"
+
+
+def _table(rows: list[Row]) -> Table:
+    table = Table("Ours", "", "Against", "", "Ratio", "Target", box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in (1, 3, 4, 5):
+        table.columns[column].justify, table.columns[column].no_wrap = "right", True
+    for row in rows:
+        short = row["ratio"] is not None and row["target"] is not None and row["ratio"] < row["target"]
+        table.add_row(
+            f"{row['name']} [dim]({row['unit']})[/]",
+            _figure(row["ours"], row.get("our_games")),
+            row["against"],
+            _figure(row["peer"], row.get("peer_games")),
+            "-" if row["ratio"] is None else f"{'[red]' * short}{row['ratio']:.2f}x",
+            "-" if row["target"] is None else f"{row['target']:g}x",
+        )
+    return table
+
+
+def command(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Few, short repeats: a rough figure.")] = False,
+    only: Annotated[list[str] | None, typer.Option(help=f"Run only this suite: {', '.join(SUITES)}.")] = None,
+) -> None:
+    """Measure our speed, beside that of other libraries if they are installed."""
+    try:
+        names = [lookup(name, SUITES, "suite") for name in only or SUITES]
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    rows: list[Row] = []
+    for name in names:
+        typer.echo(f"Measuring: {name}", err=True)
+        rows += [{"suite": name} | row for row in SUITES[name](QUICK if quick else FULL)]
+    if as_json:
+        machine: dict[str, Any] = {"processor": platform.processor() or platform.machine(), "cores": os.cpu_count()}
+        about = provenance("open_spiel", "pettingzoo", "torch", "sb3-contrib") | machine
+        print(json.dumps({"version": BENCH_VERSION, "note": NOTE, "provenance": about, "results": rows}, indent=2))
+        return
+    console = Console()
+    console.print(_table(rows), NOTE)
+    if any(row["peer"] is None and row["target"] for row in rows):
+        console.print(MISSING)
