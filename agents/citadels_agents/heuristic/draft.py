@@ -20,7 +20,9 @@ from citadels_env.engine.cards import (
     District,
     mask_of,
 )
+from citadels_env.engine.characters import marshal
 from citadels_env.engine.cities import is_completed, owns, size_to_complete
+from citadels_env.engine.districts import defences
 from citadels_env.engine.rules.resources import income
 from citadels_env.engine.state import State
 from citadels_env.engine.table import offset_between, opponents
@@ -37,6 +39,7 @@ _EXTRAS = {  # gold, and cards or their like, that a character can count on
 _EXTRA_GOLD = np.array([_EXTRAS.get(character, (0, 0))[0] for character in Character], np.int64)
 _EXTRA_CARDS = np.array([_EXTRAS.get(character, (0, 0))[1] for character in Character], np.float64)
 _CHEAPEST = mask_of(district for district in District if COST[district] == 1)
+_SEIZABLE = mask_of(district for district in District if COST[district] <= marshal.MAX_COST) & ~defences.KEEP
 
 
 @jit
@@ -74,7 +77,7 @@ def turn_as(g: State, w: Weights, me: Outlook, character: int, gathers: bool) ->
         gold += _richest(g, seat) > g.gold[seat]
     elif character == Character.TAX_COLLECTOR:
         gold += g.tax_pot + g.players // 3
-    elif character == Character.WIZARD or character == Character.MARSHAL:
+    elif character == Character.WIZARD:
         builds += 1
     cards = max(0.0, cards)
     if not gathers:
@@ -123,6 +126,11 @@ def _ability(g: State, w: Weights, me: Outlook, character: int) -> float:
         size = g.city[seat].total / size_to_complete(g)
         exposed = size * size + (0.5 if g.city[seat].kinds & _CHEAPEST else 0.0)
         points = w.shelter * exposed * _chance_in_play(g, seat, MILITARY_RANK)
+    elif character == Character.MARSHAL:
+        for other in bits(opponents(g, seat)):
+            if g.city[other].kinds & _SEIZABLE & ~g.city[seat].kinds:
+                gain = w.tempo * me.future + (me.finish if 0 < me.missing <= 2 else 0.0)
+                points = max(points, w.seizing * (gain + setback(g, w, me, other)))
     elif rank == MILITARY_RANK:
         for other in bits(opponents(g, seat)):
             if not is_completed(g, other) and (g.city[other].kinds & _CHEAPEST or g.gold[seat] >= 2):

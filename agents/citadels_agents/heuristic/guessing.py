@@ -12,9 +12,9 @@ from citadels_env.engine.table import opponents
 
 _POPULAR = {
     Character.ASSASSIN: 0.7,
-    Character.MAGISTRATE: 1.2,
+    Character.MAGISTRATE: 2.2,
     Character.THIEF: 0.8,
-    Character.SPY: 1.0,
+    Character.SPY: 1.8,
     Character.BLACKMAILER: 0.8,
     Character.WIZARD: 2.0,
     Character.KING: 0.6,
@@ -23,8 +23,10 @@ _POPULAR = {
     Character.ABBOT: 0.6,
     Character.MERCHANT: 1.0,
     Character.ARCHITECT: 1.0,
-    Character.NAVIGATOR: 2.0,
+    Character.NAVIGATOR: 1.5,
     Character.SCHOLAR: 0.8,
+    Character.WARLORD: 0.4,
+    Character.MARSHAL: 2.0,
     Character.QUEEN: 1.0,
 }
 _POPULARITY = np.array([_POPULAR.get(character, 0.0) for character in Character])

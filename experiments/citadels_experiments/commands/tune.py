@@ -1,0 +1,33 @@
+"""`citadels tune`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from citadels_experiments.config_files import load_config
+from citadels_experiments.text import printable
+
+
+def command(
+    out: Annotated[Path, typer.Option(help="The folder for the result.")],
+    config: Annotated[str, typer.Argument(help="A YAML or JSON file, or a shipped config.")] = "tune_heuristic",
+    workers: Annotated[int, typer.Option(min=1, max=1024, help="How many cores to use.")] = 1,
+    overrides: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in generations=20.")
+    ] = None,
+) -> None:
+    """Tune the heuristic bot's weights by self-play."""
+    # Imported here, so that `citadels --help` does not wait for cma and scipy.
+    from citadels_experiments.tuning import RESULT_FILE, TuneConfig, tune
+
+    settings = load_config(config, TuneConfig, overrides or ())
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Generations", total=settings.generations)
+        weights = tune(settings, out, workers, lambda: progress.advance(task))
+    print("type: heuristic\nweights:")
+    for name in settings.tune:
+        print(f"  {name}: {weights[name]:g}")
+    print(f"# Saved in {printable(str(out / RESULT_FILE))}")

@@ -1,0 +1,129 @@
+"""Tuning the heuristic's weights by self-play, with CMA-ES."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import AfterValidator, Field, model_validator
+
+from citadels_agents.greedy import GreedyAgent
+from citadels_agents.heuristic import WEIGHTS, HeuristicAgent
+from citadels_env import GameOptions, play_games
+from citadels_env.names import known_keys, name_list
+from citadels_experiments.config_files import Settings
+from citadels_experiments.output_folder import claim_folder, write_json
+from citadels_experiments.provenance import provenance
+
+with warnings.catch_warnings(action="ignore"):  # cma warns on import where matplotlib is missing
+    import cma
+
+RESULT_FILE = "weights.json"
+RESULT_VERSION = 1
+FIRST_SEED = 2**62
+"""Tuning deals have seeds from here up. A tournament's have 53 bits, so no bot is measured on a deal it was tuned on."""
+
+_CLOSE_GAME = 3.0  # points
+
+
+def _checked_table(options: dict[str, Any]) -> dict[str, Any]:
+    GameOptions.of(options)
+    return options
+
+
+def _checked_weights(weights: dict[str, Any]) -> dict[str, float]:
+    return {name: WEIGHTS[name].check(name, value) for name, value in known_keys(weights, WEIGHTS, "weight").items()}
+
+
+def _checked_names(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(name_list(names, WEIGHTS, "weight")))
+
+
+class TuneConfig(Settings):
+    """See docs/bots.md for what each key means."""
+
+    version: int = 1
+    seed: int = Field(0, ge=0)
+    generations: int = Field(60, ge=1)
+    population: int = Field(48, ge=4, le=10_000)
+    games: int = Field(48, ge=1, le=10**6)  # for each candidate, at each table
+    greedy_games: int = Field(0, ge=0, le=10**6)  # likewise, against `greedy`
+    spread: float = Field(1.0, gt=0, le=100)
+    tables: list[Annotated[dict[str, Any], AfterValidator(_checked_table)]] = Field([{"players": 4}], min_length=1)
+    start: Annotated[dict[str, Any], AfterValidator(_checked_weights)] = Field(default_factory=dict)
+    tune: Annotated[list[str], AfterValidator(_checked_names)] = [n for n, weight in WEIGHTS.items() if n != "mixing"]
+
+    @model_validator(mode="after")
+    def _enough_to_tune(self) -> Self:
+        if len(self.tune) < 2:
+            raise ValueError("tune: name at least two weights. To try values of one, sweep it in a tournament")
+        return self
+
+
+def _agent(config: TuneConfig, point: np.ndarray) -> HeuristicAgent:
+    """The bot at a point of the search space, where 0 is the start and each weight is counted in its own steps."""
+    weights = HeuristicAgent(weights=config.start).weights
+    for name, steps in zip(config.tune, point, strict=True):
+        weights[name] = WEIGHTS[name].nearest(round(weights[name] + float(steps) * WEIGHTS[name].step, 3))
+    return HeuristicAgent(weights=weights)
+
+
+def advantage(candidate: Any, opponent: Any, tables: list[GameOptions], seeds: np.ndarray) -> float:
+    """How far above par a candidate does in every second seat. `seeds` is [table, game].
+
+    A narrow win or loss counts as a bit of both, which leaves less noise than wins alone.
+    """
+    total = 0.0
+    for options, deals in zip(tables, seeds, strict=True):
+        seats = np.arange(options.players) % 2 == 1
+        outcomes = play_games([candidate if own else opponent for own in seats], deals, options)
+        scores = outcomes["score"][:, : options.players]
+        shares = np.exp((scores - scores.max(axis=1, keepdims=True)) / _CLOSE_GAME)
+        total += (shares[:, seats].sum(axis=1) / shares.sum(axis=1)).mean() - seats.mean()
+    return total / len(tables)
+
+
+def _fitness(candidate: Any, opponents: list[tuple[Any, np.ndarray]], tables: list[GameOptions]) -> float:
+    """Every game counts alike. Each opponent comes with its seeds."""
+    return sum(seeds.size * advantage(candidate, other, tables, seeds) for other, seeds in opponents if seeds.size)
+
+
+def _generations(config: TuneConfig, workers: int) -> Iterator[np.ndarray]:
+    """The search's mean after each generation. All candidates of one meet the last mean, on the same deals."""
+    rng = np.random.default_rng(config.seed)
+    tables = [GameOptions.of(table) for table in config.tables]
+    settings = {"popsize": config.population, "CMA_diagonal": True, "verbose": -9}
+    own_randomness = {"seed": np.nan, "randn": lambda *shape: rng.standard_normal(shape)}
+    search = cma.CMAEvolutionStrategy(np.zeros(len(config.tune)), config.spread, settings | own_randomness)
+    with ThreadPoolExecutor(workers) as pool:
+        for _ in range(config.generations):
+            seeds = FIRST_SEED + rng.integers(FIRST_SEED, size=(len(tables), config.games + config.greedy_games))
+            own, fixed = np.hsplit(seeds, [config.games])
+            trial = partial(
+                _fitness, opponents=[(_agent(config, search.mean), own), (GreedyAgent(), fixed)], tables=tables
+            )
+            points = search.ask()
+            search.tell(points, [-gain for gain in pool.map(trial, [_agent(config, point) for point in points])])
+            yield search.mean.copy()
+
+
+def tune(
+    config: TuneConfig, out: str | os.PathLike[str], workers: int = 1, on_generation: Callable[[], object] | None = None
+) -> Mapping[str, float]:
+    """Tune, and return all the weights. `out/weights.json` has the result so far after each generation."""
+    identity = config.model_dump() | {"start": HeuristicAgent(weights=config.start).weights}
+    origin, means = provenance("cma"), []
+    with claim_folder(out, "tuning", identity, [RESULT_FILE]):
+        for mean in _generations(config, workers):
+            means.append(mean)
+            # Self-play circles round its goal, so the result is an average over the last third of the run.
+            weights = _agent(config, np.mean(means[2 * len(means) // 3 :], axis=0)).weights
+            result = {"version": RESULT_VERSION, "generations": len(means), "weights": weights, "provenance": origin}
+            write_json(Path(out) / RESULT_FILE, result)
+            if on_generation:
+                on_generation()
+    return weights
