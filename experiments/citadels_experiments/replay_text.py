@@ -7,11 +7,9 @@ from rich.text import Text
 from citadels_env import Replay
 from citadels_env.positions import schema
 from citadels_env.replays import Frame
+from citadels_experiments.showing.notes import favourites, read_note
 from citadels_experiments.showing.terminal import cards_text, event_lines
-from citadels_experiments.showing.words import action_words, read_note, seat_names
-
-CHOICES_SHOWN = 4
-_FORMATS = {"policy": "{:.0%}", "values": "value {:.3f}", "visits": "{:.0f} visits"}
+from citadels_experiments.showing.words import action_words, seat_names
 
 
 def replay_lines(replay: Replay, seat: int | None = None) -> Iterator[Text]:
@@ -32,12 +30,8 @@ def replay_lines(replay: Replay, seat: int | None = None) -> Iterator[Text]:
 
 
 def _note_lines(frame: Frame, names: Sequence[str]) -> Iterator[Text]:
-    if frame.seat is None:
+    if (seat := frame.seat) is None:
         return
-    numbers, remarks = read_note(frame.note)
-    choices = [
-        " ".join([action_words(action, frame.seat, names), *(_FORMATS[key].format(n) for key, n in measures.items())])
-        for action, measures in list(numbers.items())[:CHOICES_SHOWN]
-    ]
-    for line in filter(None, [", ".join(choices), *remarks]):
-        yield Text(f"    [{names[frame.seat]}: {line}]", "dim")
+    choices = favourites(frame.note, lambda action: action_words(action, seat, names))
+    for line in filter(None, ["; ".join(choices), *read_note(frame.note)[1]]):
+        yield Text(f"    [{names[seat]}] {line}", "dim")

@@ -3,12 +3,12 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const LAST = data.steps.length - 1;
-const SEAT_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#c2569a", "#c98a00", "#3a9fd6", "#222222", "#8c6d4f"];
+const SEAT_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#c2569a", "#7a9a01", "#6a4fd0", "#222222", "#8c6d4f"];
 const SHAPES = { noble: "\u25c6", religious: "\u271a", trade: "\u25cf", military: "\u25b2", unique: "\u2605" };
 const MEASURES = {
   policy: ["probability", (p) => `${(100 * p).toFixed(1)}%`],
-  values: ["value", (value) => value.toFixed(3)],
   visits: ["visits", String],
+  values: ["value", (value) => value.toFixed(3)],
 };
 const FEW_SEATS = 4; // These leave room for the chart under the table.
 const STEP_MILLISECONDS = 600;
@@ -119,7 +119,8 @@ function drawStatus(table) {
 function drawOptions(options) {
   const measures = Object.keys(MEASURES).filter((key) => options.some((option) => key in option));
   const cell = (option, key) => {
-    const bar = key === "policy" ? { class: "bar", style: `--share: ${100 * (option.policy ?? 0)}%` } : {};
+    const total = options.reduce((sum, other) => sum + (other[key] ?? 0), 0);
+    const bar = key === "values" ? {} : { class: "bar", style: `--share: ${(100 * (option[key] ?? 0)) / total}%` };
     return html("td", bar, key in option && MEASURES[key][1](option[key]));
   };
   const rows = options.map((option) =>
@@ -129,7 +130,7 @@ function drawOptions(options) {
 
 function drawMove(move) {
   if (!move) return put("move", html("p", { class: "soft" }, "The cards are dealt."));
-  const action = move.action ?? html("span", { class: "soft" }, "see the log");
+  const action = move.action ?? html("span", { class: "soft" }, "only the outcome is shown, in the log");
   put(
     "move",
     html("p", {}, html("b", {}, data.names[move.seat]), ": ", action),

@@ -1,18 +1,13 @@
-"""Players, actions and bots' notes, in words."""
+"""Players and actions, in words."""
 
-import json
-import math
 import unicodedata
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from citadels_experiments.errors import UserError
 from citadels_experiments.showing.cards import CARDS
 from citadels_experiments.text import printable, suggest
 
 MAX_NAME = 40
-MEASURES = ("policy", "values", "visits")
-"""The keys of a note that give a number for each action."""
 
 
 def one_line(text: object) -> str:
@@ -58,27 +53,3 @@ def action_words(action: str, chooser: int, names: Sequence[str]) -> str:
     if card := named_card(action):
         return action.removesuffix(card) + CARDS[card].title
     return one_line(action)
-
-
-def read_note(note: Any) -> tuple[dict[str, dict[str, float]], list[str]]:
-    """Split a step's note into numbers by action, the bot's favourite first, and lines of text for all the rest."""
-    if not isinstance(note, Mapping):
-        return {}, [] if note is None else [_plain(note)]
-    by_action: dict[str, dict[str, float]] = {}
-    remarks = []
-    for key, value in note.items():
-        if key in MEASURES and isinstance(value, Mapping) and all(map(_is_number, value.values())):
-            for action, number in value.items():
-                by_action.setdefault(str(action), {})[key] = round(float(number), 4)
-        else:
-            remarks.append(f"{one_line(key)}: {_plain(value)}")
-    ranked = sorted(by_action, key=lambda action: [-by_action[action].get(key, -math.inf) for key in MEASURES])
-    return {action: by_action[action] for action in ranked}, remarks
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e300
-
-
-def _plain(value: Any) -> str:
-    return one_line(value if isinstance(value, str) else json.dumps(value, default=str))

@@ -12,6 +12,7 @@ from citadels_env.names import lookup
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.bots import BotSpec
 from citadels_experiments.showing.cards import CARDS
+from citadels_experiments.showing.notes import favourites
 from citadels_experiments.showing.terminal import event_lines, score_sheet, verdict
 from citadels_experiments.showing.words import one_line
 from citadels_experiments.terminal_game import menu, screen
@@ -151,12 +152,11 @@ class Dialogue:
             self._say(f"Sorry, {str(error).partition(' The choices')[0]} Type guide for a list.")
 
     def _hint(self, view: View, choices: list[menu.Choice]) -> None:
-        action, policy = self._adviser.choose(self.match.game, view)
+        action, note = self._adviser.choose(self.match.game, view)
         labels = {str(choice.action): f"{number} ({choice.words})" for number, choice in enumerate(choices, 1)}
         self._say(f"The bot {self._adviser.name} would choose {labels[str(action)]}.")
-        likely = sorted((name for name in labels if policy.get(name, 0) >= 0.005), key=lambda name: -policy[name])
-        if len(likely) > 1:
-            self._say("Its odds: " + ", ".join(f"{labels[name]} {policy[name]:.0%}" for name in likely[:4]) + ".")
+        for line in favourites(note, lambda name: labels.get(name, name)):
+            self._say(f"  {line}")
 
     def _save_as(self, path: Path) -> None:
         try:

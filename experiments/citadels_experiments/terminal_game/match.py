@@ -1,8 +1,8 @@
 """One person's game against bots: who sits where, the bots' moves, and the saved file."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +15,7 @@ from citadels_experiments.output_folder import atomic_path
 from citadels_experiments.referee.bots import BotSpec, find_bot
 from citadels_experiments.referee.games import seat_rng
 from citadels_experiments.replay_files import open_replay
+from citadels_experiments.showing.notes import Note, can_search, make_note, search_note
 from citadels_experiments.showing.words import seat_names
 
 _NOTE_KEY = "play"
@@ -39,25 +40,31 @@ class Player:
     """A bot in one seat. Its randomness depends on the step alone, so hints and resuming change none of its moves."""
 
     def __init__(self, spec: BotSpec, game: Game, seat: int) -> None:
-        self.name, self.agent = spec.name, spec.build()
-        if hasattr(self.agent, "reset"):
-            self._ask("reset", seat, game.options)
+        self.name, self._spec, self._agent = spec.name, spec, spec.build()
+        if hasattr(self._agent, "reset"):
+            with self._blamed():
+                self._agent.reset(seat, game.options)
 
-    def choose(self, game: Game, view: View) -> tuple[Action, dict[str, float]]:
-        """Its move, and its probabilities if it gives any."""
-        legal = view.legal_actions()
-        answer = self._ask("act", view, seat_rng(game.seed, view.seat, f"step {len(game.history)}"))
+    def choose(self, game: Game, view: View) -> tuple[Action, Note]:
+        """Its move, and its numbers for each choice if it gives any."""
+        legal, rng = view.legal_actions(), seat_rng(game.seed, view.seat, f"step {len(game.history)}")
+        with self._blamed():
+            if len(legal) > 1 and can_search(self._spec, self._agent):
+                report = self._agent.search(view, rng)
+                return report.best, search_note(report)
+            answer = self._agent.act(view, rng)
+            note = make_note(self._spec, self._agent, view, rng) if len(legal) > 1 else {}
         action = to_action(answer)
         if action is None or action not in legal:
             raise UserError(f"the bot {self.name!r} played {answer!r}, which is not legal")
-        policy = self._ask("policy", view) if len(legal) > 1 and hasattr(self.agent, "policy") else {}
-        return action, {str(choice): round(float(p), 4) for choice, p in policy.items() if math.isfinite(p)}
+        return action, note
 
-    def _ask(self, method: str, *arguments: Any) -> Any:
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
         try:
-            return getattr(self.agent, method)(*arguments)
+            yield
         except Exception as error:
-            raise UserError(f"the bot {self.name!r} failed in {method}: {type(error).__name__}: {error}") from error
+            raise UserError(f"the bot {self.name!r} failed: {type(error).__name__}: {error}") from error
 
 
 class Match:
@@ -105,6 +112,6 @@ class Match:
     def play_bots(self) -> None:
         """Play on until the person must decide, or the game is over."""
         while (actor := self.game.actor) is not None and actor != self.seat:
-            action, policy = self.opponents[actor].choose(self.game, self.game.view(actor))
-            self.notes[len(self.game.history)] = {"policy": policy} if policy else None
+            action, note = self.opponents[actor].choose(self.game, self.game.view(actor))
+            self.notes[len(self.game.history)] = note or None
             self.game.step(action)
