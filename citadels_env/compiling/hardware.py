@@ -1,4 +1,4 @@
-"""Two things that a processor does well and numba does not offer. `docs/performance.md` says what they gain."""
+"""Things that a processor does well and numba does not offer. `docs/performance.md` says what they gain."""
 
 from typing import Any
 
@@ -43,20 +43,51 @@ def _spread(_: Any, out: Any, start: Any, mask: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(_: Any, record: Any, start: Any, stop: Any) -> Any:
+def _prefetch(_: Any, source: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        base = builder.bitcast(args[0], _BYTE.as_pointer())
-        with cgutils.for_range_slice(builder, args[1], args[2], args[1].type(CACHE_LINE)) as (offset, _):
+        is_array = isinstance(source, types.Array)
+        data = context.make_array(source)(context, builder, args[0]).data if is_array else args[0]
+        base = builder.bitcast(data, _BYTE.as_pointer())
+        with cgutils.for_range_slice(builder, args[1].type(0), args[1], args[1].type(CACHE_LINE)) as (offset, _):
             builder.call(function, [builder.gep(base, [offset]), _INT(0), _INT(3), _INT(1)])  # read, keep, data
         return context.get_dummy_value()
 
-    return types.none(record, types.int64, types.int64), emit
+    return types.none(source, types.int64), emit
 
+
+@intrinsic
+def _wipe(_: Any, out: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(out)(context, builder, args[0])
+        base, size = builder.bitcast(array.data, _BYTE.as_pointer()), builder.mul(array.nitems, array.itemsize)
+        line, word = ir.VectorType(_BYTE, CACHE_LINE), size.type
+
+        def zero_line(offset: Any) -> None:
+            builder.store(line(None), builder.bitcast(builder.gep(base, [offset]), line.as_pointer()), align=1)
+
+        last = builder.sub(size, word(CACHE_LINE))
+        with builder.if_else(builder.icmp_signed("<", last, word(0))) as (short, long):
+            with short:
+                cgutils.memset(builder, base, size, 0)
+            with long:
+                zero_line(word(0))
+                zero_line(last)
+                aligned = builder.and_(builder.neg(builder.ptrtoint(base, word)), word(CACHE_LINE - 1))
+                with cgutils.for_range_slice(builder, aligned, last, word(CACHE_LINE)) as (offset, _):
+                    zero_line(offset)
+                    builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)  # or LLVM calls memset
+        return context.get_dummy_value()
+
+    return types.none(out), emit
+
+
+wipe: Any = (lambda out: out.fill(0)) if INTERPRETED else _wipe
+"""`wipe(out)` zeroes a contiguous array with plain vector stores. At a few kilobytes, memset starts too slowly."""
 
 spread: Any = _spread_interpreted if INTERPRETED else _spread
 """`spread(out, start, mask, value)` writes eight float32s without a branch: `value` for each low bit set, else 0."""
 
-prefetch: Any = (lambda record, start, stop: None) if INTERPRETED else _prefetch
-"""`prefetch(record, start, stop)` starts loading these bytes of a record into the cache."""
+prefetch: Any = (lambda source, size: None) if INTERPRETED else _prefetch
+"""`prefetch(source, size)` starts loading the first bytes of a record or an array into the cache."""

@@ -55,7 +55,7 @@ def _dtype(kind: type) -> np.dtype:
 def field(kind: type, *shape: int) -> Any:
     """Declare a field of a `Record`: a NumPy scalar type or another record, and its shape if it is an array."""
     dtype = _dtype(kind)
-    if INTERPRETED and dtype.kind == "i":
+    if INTERPRETED and dtype.kind in "iu":
         dtype = np.dtype(np.int64)  # Compiled arithmetic widens to 64 bits, and NumPy's does not.
     return _Field(dtype, shape)
 
@@ -63,7 +63,7 @@ def field(kind: type, *shape: int) -> Any:
 class Record:
     """A block of bytes with named fields. A subclass starts with its parent's fields, at the same offsets.
 
-    Use signed integers: numba turns `uint64 + int64` into a float.
+    Prefer signed integers: numba turns `uint64 + int64` into a float.
     """
 
     dtype: ClassVar[np.dtype]

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_env.compiling import Code, Record, array_of, bit, bits, entry, field, has_bit, jit
-from citadels_env.compiling.hardware import LANES, spread
+from citadels_env.compiling import Code, Record, array_of, bit, bits, entry, field, has_bit, jit, popcount
+from citadels_env.compiling.hardware import LANES, spread, wipe
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import (
     BASICS,
@@ -20,16 +20,17 @@ from citadels_env.engine.cards import (
     NO_DISTRICT,
     OF_TYPE,
     RANKS,
+    TYPE,
     TYPES,
+    Character,
     District,
 )
-from citadels_env.engine.cities import is_completed
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.deck import slot_at
 from citadels_env.engine.knowledge import in_swap, sees_chosen
-from citadels_env.engine.piles import SPARE_BITS, Pile, copies, count_among, total_cost
-from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
-from citadels_env.engine.table import seat_after
+from citadels_env.engine.piles import SPARE_BITS, Pile, copies, total_cost
+from citadels_env.engine.state import IN_DECK, LOOSE, NOBODY, SHORT_MENU, TUCKED, State
+from citadels_env.engine.table import in_cast, offset_between, seat_after
 
 Vector = Annotated[Any, array_of(np.float32)]
 Mask = Annotated[Any, array_of(np.int8)]
@@ -92,25 +93,40 @@ NEXT_CARDS = 2
 
 
 class Encoding(Record):
-    """Where things go in one encoding."""
+    """Where things go in one encoding. Unsigned numbers spare each write numba's test for a negative index."""
 
     universal: bool = field(np.bool_)
-    ranks: int = field(np.int64)
-    districts: int = field(np.int64)
-    start: list[int] = field(np.int16, len(Slice))
-    secret_start: list[int] = field(np.int16, len(SecretSlice))
-    column: list[int] = field(np.int8, DISTRICTS)  # [district] its place among this encoding's districts
+    ranks: int = field(np.uint8)
+    districts: int = field(np.uint8)
+    start: list[int] = field(np.uint16, len(Slice))
+    secret_start: list[int] = field(np.uint16, len(SecretSlice))
+    column: list[int] = field(np.uint8, DISTRICTS)  # [district] its place among this encoding's districts
 
 
 # [copies] One copy is as clear a signal as a flag, and more stay distinct.
 _LEVEL = np.array([0.0, 0.5, 0.6, 0.7, 0.8, 0.9], np.float32)
 _COIN = 1 / 64
+_QUARTERS = np.minimum(1, np.arange(DISTRICTS + 1, dtype=np.float32) / 4)
+# [bit of Pile.spares] the type of the cards that it counts, and their number / 4
+_SPARE_TYPE = np.repeat(TYPE[:BASICS], SPARE_BITS).astype(np.uint8)
+_SPARE_QUARTERS = np.tile(2 ** np.arange(SPARE_BITS, dtype=np.float32) / 4, BASICS)
 
 
 @jit
 def _soft(count: int, half: int) -> float:
     """Squeeze an unbounded count into [0, 1): `half` becomes 0.5."""
-    return count / (count + half)
+    return float(np.float32(count) / np.float32(count + half))
+
+
+@jit
+def _share(count: int, most: int) -> float:
+    return float(np.float32(min(count, most)) / np.float32(most))
+
+
+@jit
+def _unsigned(seat: int) -> int:
+    """The same seat, in a form that the compiler knows not to be a negative index."""
+    return seat & (MAX_SEATS - 1)
 
 
 @jit
@@ -139,8 +155,12 @@ def _put_pile(out: Vector, start: int, pile: Pile, encoding: Encoding) -> None:
 
 @jit
 def _put_types(out: Vector, start: int, pile: Pile) -> None:
+    kinds = pile.kinds
     for kind in range(TYPES):
-        out[start + kind] = min(4, count_among(pile, OF_TYPE[kind])) / 4
+        out[start + kind] = _QUARTERS[popcount(kinds & OF_TYPE[kind])]
+    for place in bits(pile.spares):
+        index = start + _SPARE_TYPE[place]
+        out[index] = min(np.float32(1), out[index] + _SPARE_QUARTERS[place])
 
 
 @jit
@@ -158,9 +178,9 @@ def _write_moment(g: State, encoding: Encoding, out: Vector) -> None:
     at = encoding.start[Slice.TABLE]
     out[at] = g.players / MAX_SEATS
     out[at + 1] = _soft(g.round_number, 10)
-    out[at + 2] = 1 / (1 + max(0, g.max_rounds - g.round_number))
+    out[at + 2] = _share(1, 1 + max(0, g.max_rounds - g.round_number))
     out[at + 3] = g.completed != 0
-    out[at + 4] = g.deck_size / DECK_SIZE
+    out[at + 4] = _share(g.deck_size, DECK_SIZE)
     out[at + 5] = _soft(g.tax_pot, 4)
     out[at + 6] = _soft(g.piles[TUCKED].total, 4)
     _put_bits(out, encoding.start[Slice.SWITCHES], g.switches)
@@ -245,21 +265,14 @@ def _write_city(g: State, owner: int, offset: int, encoding: Encoding, out: Vect
 
 @jit
 def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vector) -> None:
-    other = seat_after(g, seat, offset)
+    other = _unsigned(seat_after(g, seat, offset))
     at = encoding.start[Slice.SEATS] + offset * SEAT_FACTS
     out[at + SeatFact.PRESENT] = 1
     out[at + SeatFact.GOLD] = _soft(g.gold[other], 5)
     out[at + SeatFact.HAND_SIZE] = _soft(g.piles[other].total, 4)
-    out[at + SeatFact.CITY_SIZE] = min(10, g.city[other].total) / 10
-    out[at + SeatFact.CITY_COST] = min(50, total_cost(g.city[other]) + g.beautified[other].total) / 50
-    out[at + SeatFact.COMPLETED] = 1 if other == g.first_completed else is_completed(g, other) / 2
-    out[at + SeatFact.CROWN] = other == g.crown
-    out[at + SeatFact.PICKED_FIRST] = g.now.drafted and other == g.now.slot_seat[1]
+    out[at + SeatFact.CITY_SIZE] = _share(g.city[other].total, 10)
+    out[at + SeatFact.CITY_COST] = _share(total_cost(g.city[other]) + g.beautified[other].total, 50)
     out[at + SeatFact.PROTECTED] = has_bit(g.now.protected, other)
-    out[at + SeatFact.HAS_TURN] = other == g.turn.seat
-    out[at + SeatFact.DECIDES] = other == g.actor
-    out[at + SeatFact.INVOLVED] = 1 if other == g.pending.seat else has_bit(g.pending.seats, other) / 2
-    out[at + SeatFact.SWAPPED] = in_swap(g, other)
     _put_ranks(out, encoding.start[Slice.REVEALED] + offset * encoding.ranks, g.now.revealed[other])
     _write_city(g, other, offset, encoding, out)
     if offset == 0:
@@ -269,36 +282,63 @@ def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vecto
         _add_pile(out, encoding.start[Slice.KNOWN_HELD], g.known[seat, other], encoding)
 
 
+@jit
+def _mark_seat(g: State, seat: int, other: int, column: int, value: float, out: Vector) -> None:
+    """Set one seat's value in a column of the `seats` slice. `other` may be NOBODY."""
+    if other != NOBODY:
+        out[column + offset_between(g, seat, other) * SEAT_FACTS] = value
+
+
+@jit
+def _write_seat_marks(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
+    """The facts that hold for one seat or few."""
+    at = encoding.start[Slice.SEATS]
+    _mark_seat(g, seat, g.crown, at + SeatFact.CROWN, 1, out)
+    _mark_seat(g, seat, g.now.slot_seat[1], at + SeatFact.PICKED_FIRST, g.now.drafted, out)
+    _mark_seat(g, seat, g.turn.seat, at + SeatFact.HAS_TURN, 1, out)
+    _mark_seat(g, seat, g.actor, at + SeatFact.DECIDES, 1, out)
+    for other in bits(g.completed):
+        _mark_seat(g, seat, other, at + SeatFact.COMPLETED, 1 if other == g.first_completed else 0.5, out)
+    for other in bits(g.pending.seats):
+        _mark_seat(g, seat, other, at + SeatFact.INVOLVED, 0.5, out)
+    _mark_seat(g, seat, g.pending.seat, at + SeatFact.INVOLVED, 1, out)
+    if g.now.swapped:
+        _mark_seat(g, seat, g.now.swap_owner, at + SeatFact.SWAPPED, 1, out)
+        _mark_seat(g, seat, g.now.swap_partner, at + SeatFact.SWAPPED, 1, out)
+
+
 @entry
 def write_observation(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
-    for index in range(len(out)):
-        out[index] = 0
+    seat = _unsigned(seat)
+    wipe(out)
     _write_moment(g, encoding, out)
     if g.decision != Decision.TURN:
         _write_pending(g, seat, encoding, out)
     _write_characters(g, seat, encoding, out)
-    _write_markers(g, seat, encoding, out)
+    if in_cast(g, Character.MAGISTRATE) or in_cast(g, Character.BLACKMAILER):
+        _write_markers(g, seat, encoding, out)
     _put_pile(out, encoding.start[Slice.HAND], g.piles[seat], encoding)
     _put_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, IN_DECK], encoding)
     _add_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, TUCKED], encoding)
     for offset in range(g.players):
         _write_seat(g, seat, offset, encoding, out)
+    _write_seat_marks(g, seat, encoding, out)
 
 
 @entry
 def write_mask(g: State, seat: int, mask: Mask) -> None:
-    for index in range(len(mask)):
-        mask[index] = 0
-    if seat == g.actor:
-        for index in range(g.legal_count):
+    wipe(mask)
+    if seat == g.actor and g.legal_count:
+        for index in range(SHORT_MENU):
+            mask[g.legal[min(index, g.legal_count - 1)]] = 1
+        for index in range(SHORT_MENU, g.legal_count):
             mask[g.legal[index]] = 1
 
 
 @entry
 def write_secrets(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
     """What a privileged critic may see besides `seat`'s observation. This one does read the secrets."""
-    for index in range(len(out)):
-        out[index] = 0
+    wipe(out)
     start = encoding.secret_start
     for offset in range(g.players):
         other = seat_after(g, seat, offset)

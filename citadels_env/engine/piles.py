@@ -47,7 +47,9 @@ def total_cost(pile: Pile) -> int:
     """The sum of the printed costs."""
     cost = 0
     for digit in range(len(_COST_DIGITS)):
-        cost += count_among(pile, _COST_DIGITS[digit]) << digit
+        cost += popcount(pile.kinds & _COST_DIGITS[digit]) << digit
+    for place in bits(pile.spares):
+        cost += COST[place // SPARE_BITS] << place % SPARE_BITS
     return cost
 
 

@@ -5,7 +5,7 @@ from citadels_env.engine.asking import then
 from citadels_env.engine.codes import Decision, Step
 from citadels_env.engine.dispatch import carry_out, offer_choices, run_steps
 from citadels_env.engine.phases.setup import Setup, deal, lay_table
-from citadels_env.engine.state import State
+from citadels_env.engine.state import SHORT_MENU, State
 
 ILLEGAL = -1
 
@@ -36,7 +36,9 @@ def is_over(g: State) -> bool:
 @jit
 def is_legal(g: State, action: int) -> bool:
     found = False
-    for index in range(g.legal_count):
+    for index in range(SHORT_MENU):
+        found |= (g.legal[index] == action) & (index < g.legal_count)
+    for index in range(SHORT_MENU, g.legal_count):
         found |= g.legal[index] == action
     return found
 

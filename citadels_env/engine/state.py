@@ -22,6 +22,7 @@ IN_DECK = PILES  # a place in `State.known` only, as the deck is ordered
 DECK_SLOTS = 128  # a power of two above DECK_SIZE: the deck is a ring
 DRAFT_SLOTS = MAX_SEATS + 2  # a face-down card, the picks and the leftover
 MAX_LEGAL = DECK_SIZE + MAX_SEATS  # no decision offers more than one action per card, and a few besides
+SHORT_MENU = 8  # Most menus are no longer. Hot loops always take this many, so that their end is predictable.
 MAX_EVENTS = 32  # in one step; the most is a last turn's end, nine silent ranks and eight scores
 
 

@@ -1,12 +1,18 @@
 """Plain questions about the table: seats, characters and switches."""
 
 from citadels_env.compiling import bit, has_bit, jit
+from citadels_env.engine.cards import RANK
 from citadels_env.engine.state import NOBODY, State
 
 
 @jit
 def switched_on(g: State, switch: int) -> bool:
     return has_bit(g.switches, switch)
+
+
+@jit
+def in_cast(g: State, character: int) -> bool:
+    return g.cast[RANK[character]] == character
 
 
 @jit

@@ -7,7 +7,7 @@ from citadels_env.engine.cards import CROWN_RANK, Character
 from citadels_env.engine.codes import Decision, Step
 from citadels_env.engine.moves import take_crown, take_gold, take_random_card
 from citadels_env.engine.state import State
-from citadels_env.engine.table import opponents
+from citadels_env.engine.table import in_cast, opponents
 
 
 @jit
@@ -23,7 +23,7 @@ def heirs(g: State) -> int:
 @jit
 def advise(g: State, seat: int) -> None:
     """A killed Emperor has been shown at the end of the round, and still moves the crown."""
-    if g.cast[CROWN_RANK] == Character.EMPEROR:
+    if in_cast(g, Character.EMPEROR):
         clear(g.turn)
         g.turn.seat = seat
         g.turn.character = Character.EMPEROR

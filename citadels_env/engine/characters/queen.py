@@ -4,7 +4,7 @@ from citadels_env.compiling import has_bit, jit
 from citadels_env.engine.cards import CROWN_RANK, LAST_RANK, Character
 from citadels_env.engine.moves import gain_gold
 from citadels_env.engine.state import NOBODY, State
-from citadels_env.engine.table import revealer, seat_after
+from citadels_env.engine.table import in_cast, revealer, seat_after
 
 DOWRY = 3
 
@@ -24,5 +24,5 @@ def bonus(g: State) -> None:
 def pay_late(g: State) -> None:
     """A killed rank 4 has been shown at the end of the round. With a kill there was no Witch to act as Queen."""
     seat = revealer(g, LAST_RANK)
-    if g.cast[LAST_RANK] == Character.QUEEN and seat != NOBODY and beside_royalty(g, seat):
+    if in_cast(g, Character.QUEEN) and seat != NOBODY and beside_royalty(g, seat):
         gain_gold(g, seat, DOWRY)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from citadels_env.compiling import Code, Ints, Record, array_of, entry, field, jit
-from citadels_env.compiling.hardware import prefetch
+from citadels_env.compiling.hardware import prefetch, wipe
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.chance import Purpose, Stream, below, derive
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
@@ -33,6 +33,7 @@ class Settings(Record):
 
 
 _BUSY_BYTES = State.offset("deck")  # the part of a game that most steps read
+_BLOCK = 16  # rows stepped and then observed together, while their games and that code are in the nearest cache
 
 Rows = Annotated[Any, array_of(Row)]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
@@ -114,26 +115,33 @@ def run_rows(
     final_observations: Matrix,
 ) -> None:
     """The last two outputs are optional: they are skipped if they have no rows."""
-    for index in range(start, stop):
-        g, row = games[index], rows[index]
-        if index + 1 < stop:
-            prefetch(games[index + 1], 0, _BUSY_BYTES)
-        seat = g.actor
-        if order == Order.STEP:
-            advance(g, actions[index])
-            _run_to_caller(g, view, row, settings, bots, parameters)
-        over = order == Order.STEP and is_over(g)
-        terminated[index], truncated[index] = over, over and was_cut_short(g)
-        for other in range(rewards.shape[1]):
-            paid = over and other < g.players
-            rewards[index, other] = payoff(g, other, settings.reward) if paid else 0
-            scores[index, other] = g.score[other] if paid else 0
-        if over and len(final_observations):
-            write_observation(g, seat, settings.encoding, final_observations[index])
-        if over or order == Order.RESTART:
-            _restart(g, view, row, settings, bots, parameters)
-        actors[index] = g.actor
-        write_observation(g, g.actor, settings.encoding, observations[index])
-        write_mask(g, g.actor, masks[index])
-        if len(secrets):
-            write_secrets(g, g.actor, settings.encoding, secrets[index])
+    wipe(rewards[start:stop])
+    wipe(scores[start:stop])
+    for first in range(start, stop, _BLOCK):
+        last = min(stop, first + _BLOCK)
+        for index in range(first, last):
+            g, row = games[index], rows[index]
+            if index + 1 < stop:
+                prefetch(games[index + 1], _BUSY_BYTES)
+                prefetch(games[index + 1].tally, 1)
+            seat = g.actor
+            if order == Order.STEP:
+                advance(g, actions[index])
+                _run_to_caller(g, view, row, settings, bots, parameters)
+            over = order == Order.STEP and is_over(g)
+            terminated[index], truncated[index] = over, over and was_cut_short(g)
+            if over:
+                for other in range(g.players):
+                    rewards[index, other], scores[index, other] = payoff(g, other, settings.reward), g.score[other]
+                if len(final_observations):
+                    write_observation(g, seat, settings.encoding, final_observations[index])
+            if over or order == Order.RESTART:
+                _restart(g, view, row, settings, bots, parameters)
+            actors[index] = g.actor
+            prefetch(g.known[g.actor], g.known[g.actor].nbytes)
+        for index in range(first, last):
+            g = games[index]
+            write_observation(g, g.actor, settings.encoding, observations[index])
+            write_mask(g, g.actor, masks[index])
+            if len(secrets):
+                write_secrets(g, g.actor, settings.encoding, secrets[index])
