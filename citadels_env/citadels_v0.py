@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
+import pettingzoo
 from pettingzoo import AECEnv
 
 from citadels_env.actions import ACTIONS, IllegalActionError
@@ -14,6 +15,7 @@ from citadels_env.game import Game
 from citadels_env.names import lookup
 from citadels_env.observations import action_mask, encoder_for
 from citadels_env.options import SEED_LIMIT, GameOptions, check_seed
+from citadels_env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from citadels_env.rewards import reward_code
 
 Observation = dict[str, np.ndarray]
@@ -23,13 +25,14 @@ class CitadelsEnv(AECEnv):
     """Agents are `player_0`, `player_1`, ... by seat. Other keywords are those of `GameOptions`.
 
     With `illegal="forfeit"`, an illegal action ends the game and its player loses, instead of raising.
+    `max_cycles` is PettingZoo's name for `max_rounds`.
     """
 
     metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
         "name": "citadels_v0",
-        "render_modes": ["ansi", "human"],
+        "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
-        "render_fps": 2,
+        "render_fps": RENDER_FPS,
     }
 
     def __init__(
@@ -39,11 +42,15 @@ class CitadelsEnv(AECEnv):
         reward: str = "win",
         illegal: str = "raise",
         render_mode: str | None = None,
+        max_cycles: int | None = None,
         **options: Any,
     ) -> None:
         super().__init__()
+        if max_cycles is not None and options.setdefault("max_rounds", max_cycles) != max_cycles:
+            raise ValueError("max_cycles is another name for max_rounds: give only one of them")
         self.options = GameOptions.of(options)
-        self.render_mode = render_mode and lookup(render_mode, self.metadata["render_modes"], "render mode")
+        self._renderer = Renderer(render_mode)
+        self.render_mode = self._renderer.mode
         self.illegal = lookup(illegal, ("raise", "forfeit"), "value of `illegal`")
         self.forfeits = 0
         self.possible_agents = [f"player_{seat}" for seat in range(self.options.players)]
@@ -92,7 +99,7 @@ class CitadelsEnv(AECEnv):
         self.infos = {agent: {} for agent in self.agents}
         self.agent_selection = self.possible_agents[self._game.crown]
         self._ended = False
-        self._events_shown = 0
+        self._renderer.restart()
         if self.render_mode == "human":
             self.render()
 
@@ -156,20 +163,9 @@ class CitadelsEnv(AECEnv):
         self.truncations = dict.fromkeys(self.agents, truncated)
         self._accumulate_rewards()
 
-    def render(self) -> str | None:
-        """`ansi` returns the public table. `human` prints the public events since the last call."""
-        if self.render_mode is None:
-            gymnasium.logger.warn("render() needs a render_mode: pass one when making the environment")
-            return None
-        if self.render_mode == "ansi":
-            return str(self.game)
-        events = self.game.events(since=self._events_shown)
-        self._events_shown += len(events)
-        for event in events:
-            print(event.seen_by(None))
-        if not events or any(event.kind in ("round", "win") for event in events):
-            print(self.game)
-        return None
+    def render(self) -> str | np.ndarray | None:
+        """The table as a spectator sees it."""
+        return self._renderer.render(self.game)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -181,3 +177,6 @@ raw_env = CitadelsEnv
 def env(**options: Any) -> CitadelsEnv:
     """The environment makes its own checks, so it needs none of PettingZoo's wrappers, which would double a step."""
     return CitadelsEnv(**options)
+
+
+pettingzoo.register("aec", "citadels_v0", entry_point="citadels_env.citadels_v0:env")
