@@ -1,0 +1,73 @@
+"""The settings that the single and the vector environments share."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from citadels_agents.adapters.opponents import Opponents
+from citadels_env import ACTIONS, GameOptions, IllegalActionError
+from citadels_env.engine.payoffs import Reward
+from citadels_env.names import known_keys, lookup, whole_number
+from citadels_env.observations import ENCODINGS, encoder_for
+from citadels_env.options import OPTION_NAMES
+from citadels_env.rewards import reward_code
+
+# Listed so that a misspelt one gets a suggestion.
+_SETTINGS = ("opponents", "seat", "encoding", "reward", "illegal", "skip_forced", "render_mode")
+
+
+class Task:
+    """What the learner faces. Other keywords are those of `GameOptions`.
+
+    `opponents` is a bot's name, a model file, a mapping with "type", a bot, or a function that makes one; or a list
+    of these, leftwards from the learner. `seat=None` draws the learner's seat anew for each game. `skip_forced` plays
+    the learner's move when only one is legal. An illegal action loses the game, or with `illegal="raise"` raises.
+    """
+
+    def __init__(
+        self,
+        *,
+        opponents: Any = "heuristic",
+        seat: int | None = None,
+        encoding: str = "universal",
+        reward: str = "win",
+        illegal: str = "forfeit",
+        skip_forced: bool = True,
+        **options: Any,
+    ) -> None:
+        self.options = GameOptions.of(known_keys(options, (*OPTION_NAMES, *_SETTINGS), "setting"))
+        self.players = self.options.players
+        self.seat = None if seat in (None, "random") else whole_number(seat, "seat", 0, self.players - 1)
+        self.encoding = lookup(encoding, ENCODINGS, "encoding")
+        self.encoder = encoder_for(self.encoding, self.options)
+        self.reward = reward_code(reward)
+        self.illegal = lookup(illegal, ("raise", "forfeit"), "value of `illegal`")
+        self.skip_forced = bool(skip_forced)
+        self.opponents = Opponents(opponents, self.players)
+        self.forfeits = 0
+
+    def spaces(self) -> tuple[spaces.Box, spaces.Discrete]:
+        return spaces.Box(0, 1, (self.encoder.layout.size,), np.float32), spaces.Discrete(len(ACTIONS))
+
+    def draw_seats(self, rng: np.random.Generator, count: int) -> np.ndarray:
+        return rng.integers(self.players, size=count) if self.seat is None else np.full(count, self.seat)
+
+    def around(self, seat: int, bots: list[Any]) -> dict[int, Any]:
+        """The opponents by absolute seat, when the learner has this one."""
+        return {(seat + offset) % self.players: bot for offset, bot in enumerate(bots, 1)}
+
+    @property
+    def forfeit_reward(self) -> float:
+        """The worst that a game can pay, so that giving up never gains."""
+        return 0.0 if self.reward == Reward.SCORE else -1.0
+
+    def refuse(self, reason: str, games: int = 1) -> None:
+        """Raise for illegal actions, or count the games that they forfeit."""
+        if self.illegal == "raise":
+            raise IllegalActionError(reason) from None
+        if not self.forfeits:
+            advice = "Choose among `action_masks()`; `forfeits` counts such games."
+            warnings.warn(f"An illegal action forfeited a game. {advice} {reason}", stacklevel=3)
+        self.forfeits += games
