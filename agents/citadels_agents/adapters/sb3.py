@@ -1,0 +1,77 @@
+"""Many games of `Citadels-v0` as a Stable-Baselines3 `VecEnv`. Needs the `sb3` extra."""
+
+import warnings
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from citadels_agents.adapters.vector_env import CitadelsVectorEnv
+
+try:
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(f"{error}. Install it with: pip install 'citadels-env[sb3]'", name=error.name) from error
+
+_FINAL_KEYS = ("seat", "is_success", "score", "forfeit")
+
+
+class CitadelsVecEnv(VecEnv):
+    """Takes the arguments of `CitadelsVectorEnv`, which it holds as `games`. Wrap it in `VecMonitor` to log returns."""
+
+    def __init__(self, num_envs: int = 1, **settings: Any) -> None:
+        self.games = CitadelsVectorEnv(num_envs, **settings)
+        super().__init__(self.games.num_envs, self.games.single_observation_space, self.games.single_action_space)
+        self.metadata["render_fps"] = self.games.metadata["render_fps"]
+
+    def reset(self) -> np.ndarray:
+        observations, info = self.games.reset(seed=self._seeds[0])
+        self.reset_infos = [{"seat": seat} for seat in info["seat"].tolist()]
+        self._reset_seeds()
+        self._reset_options()
+        return observations
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, dones, _, info = self.games.step(self._actions)
+        # A game that the round cap stops is paid in full, so its value must not be bootstrapped.
+        infos: list[dict[str, Any]] = [{"seat": seat, "TimeLimit.truncated": False} for seat in info["seat"].tolist()]
+        for row in np.flatnonzero(dones):
+            self.reset_infos[row] = {"seat": infos[row]["seat"]}
+            infos[row] |= {key: info["final_info"][key][row].item() for key in _FINAL_KEYS}
+            infos[row]["terminal_observation"] = info["final_obs"][row]
+        return observations, rewards.astype(np.float32), dones, infos
+
+    def action_masks(self) -> np.ndarray:
+        """[row, action] True where legal."""
+        return self.games.action_masks()
+
+    def close(self) -> None:
+        self.games.close()
+
+    def get_images(self) -> list[np.ndarray | None]:
+        if self.render_mode != "rgb_array":
+            warnings.warn(f"images need render_mode='rgb_array', not {self.render_mode!r}", stacklevel=2)
+            return [None] * self.num_envs
+        return list(self.games.render())
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """The rows share their attributes: `forfeits`, for one, is the count for all rows together."""
+        name = f"single_{attr_name}" if attr_name in ("observation_space", "action_space") else attr_name
+        return [getattr(self.games, name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise ValueError(f"the rows share their attributes, so {attr_name!r} cannot be set for only some of them")
+        setattr(self.games, attr_name, value)
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        if method_name not in ("action_masks", "render"):
+            raise AttributeError(f"a row has only the methods action_masks and render, not {method_name!r}")
+        by_row = getattr(self.games, method_name)(*args, **kwargs)
+        return [by_row[row] for row in self._get_indices(indices)]
+
+    def env_is_wrapped(self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
