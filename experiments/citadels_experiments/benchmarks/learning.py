@@ -1,0 +1,119 @@
+"""Our PPO against sb3-contrib's MaskablePPO, with the same opponents, network, rollout, minibatch and epochs."""
+
+import importlib.util
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+from citadels_agents.ppo.networks import relu_layers
+from citadels_agents.ppo.threads import torch_threads
+from citadels_experiments.training import TrainConfig, Trainer
+
+OPPONENT = "heuristic"
+HIDDEN = [128, 128]
+MINIBATCH, EPOCHS, LEARNING_RATE = 1024, 1, 3e-4
+OUR_ENVS, PLAIN_ENVS = 256, 8
+TARGETS = {"PPO, collecting": 5.0, "PPO, end to end": 1.5}
+
+
+class _Learner:
+    """Times one trainer's updates. `update` runs one and returns its samples; `owner.method` is its collecting."""
+
+    def __init__(self, update: Callable[[], int], owner: Any, method: str) -> None:
+        self._update, self._collect, self._collecting = update, getattr(owner, method), 0.0
+        setattr(owner, method, self._timed_collect)
+
+    def _timed_collect(self, *args: Any, **kwargs: Any) -> Any:
+        start = time.process_time()
+        result = self._collect(*args, **kwargs)
+        self._collecting = time.process_time() - start
+        return result
+
+    def rates(self) -> tuple[float, float]:
+        """Samples per second in one update, in the order of TARGETS."""
+        start = time.process_time()
+        samples = self._update()
+        return samples / self._collecting, samples / (time.process_time() - start)
+
+
+def _ours(rollout: int) -> _Learner:
+    settings = {"envs": OUR_ENVS, "rollout": rollout, "minibatch": MINIBATCH, "epochs": EPOCHS, "device": "cpu"}
+    settings |= {"network": {"type": "mlp", "hidden": HIDDEN}, "league": {OPPONENT: 1}, "learning_rate": LEARNING_RATE}
+    trainer = Trainer(TrainConfig.model_validate(settings))
+
+    def update() -> int:
+        before = trainer.samples
+        trainer.update()
+        return trainer.samples - before
+
+    return _Learner(update, trainer.collector, "collect")
+
+
+def _maskable_ppo(rollout: int, batched: bool) -> _Learner:
+    # An optional extra.
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.env_util import make_vec_env
+    from stable_baselines3.common.logger import Logger
+    from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+
+    from citadels_agents.adapters.sb3 import CitadelsVecEnv
+
+    class Trunk(BaseFeaturesExtractor):
+        """Our MLP's policy and value share their layers, which in SB3 only a features extractor can."""
+
+        def __init__(self, space: Any) -> None:
+            super().__init__(space, HIDDEN[-1])
+            self.layers = relu_layers(space.shape[0], HIDDEN)
+
+        def forward(self, observations: Any) -> Any:
+            return self.layers(observations)
+
+    env = (
+        CitadelsVecEnv(OUR_ENVS, opponents=OPPONENT)
+        if batched
+        else make_vec_env("citadels_agents:Citadels-v0", PLAIN_ENVS, env_kwargs={"opponents": OPPONENT})
+    )
+    model = MaskablePPO(
+        "MlpPolicy",
+        env,
+        learning_rate=LEARNING_RATE,
+        n_steps=rollout // env.num_envs,
+        batch_size=MINIBATCH,
+        n_epochs=EPOCHS,
+        gamma=1.0,
+        policy_kwargs={"features_extractor_class": Trunk, "net_arch": []},
+        seed=0,
+        device="cpu",
+    )
+    model.set_logger(Logger(None, []))  # The default one makes a folder on every call to learn().
+
+    def update() -> int:
+        before = model.num_timesteps
+        return int(model.learn(rollout, reset_num_timesteps=False).num_timesteps - before)
+
+    return _Learner(update, model, "collect_rollouts")
+
+
+def compare(quick: bool) -> list[dict[str, Any]]:
+    """Samples per second of CPU time, on one thread: medians of interleaved updates, after one that is not counted."""
+    rollout, repeats = (2048, 3) if quick else (8192, 7)
+    with torch_threads(1):
+        learners = {"ours": _ours(rollout)}
+        if importlib.util.find_spec("sb3_contrib"):
+            learners |= {"plain": _maskable_ppo(rollout, False), "batched": _maskable_ppo(rollout, True)}
+        _, *counted = ({name: learner.rates() for name, learner in learners.items()} for _ in range(1 + repeats))
+    setup = f"three {OPPONENT}, MLP {HIDDEN}, rollout {rollout}, minibatch {MINIBATCH}, {EPOCHS} epoch"
+    rows = []
+    for index, (name, target) in enumerate(TARGETS.items()):
+        median = {learner: statistics.median(rates[learner][index] for rates in counted) for learner in learners}
+        ours, peer = median["ours"], median.get("plain")
+        about_peer = (
+            "install the sb3 extra for the peer"
+            if peer is None
+            else f"ours on {OUR_ENVS} games, MaskablePPO on {PLAIN_ENVS} plain Citadels-v0 "
+            f"({median['batched']:,.0f} on a CitadelsVecEnv of {OUR_ENVS})"
+        )
+        figures = {"ours": ours, "peer": peer, "ratio": None if peer is None else ours / peer, "target": target}
+        rows.append({"name": name, "unit": "samples/s", **figures, "notes": f"{setup}; {about_peer}"})
+    return rows
