@@ -14,6 +14,7 @@ _BUILT_IN = {
     "heuristic": "citadels_agents.heuristic:HeuristicAgent",
     "mcts": "citadels_agents.mcts:MCTSAgent",
     "ppo": "citadels_agents.ppo:PPOAgent",
+    "champion": "citadels_agents.champion:ChampionAgent",
 }
 
 

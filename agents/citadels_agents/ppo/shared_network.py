@@ -64,10 +64,12 @@ class SharedNetwork(nn.Module):
         self.seat_query = output_layer(hidden[-1], seat_width)
         self.value = output_layer(hidden[-1], 1)
 
+    def column_groups(self) -> tuple[Tensor, ...]:
+        """Where the observation has its loose values, its piles, its rows for each seat and its cities."""
+        return torch.split(self.columns, self._sizes)
+
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
-        loose, piles, seat_rows, cities = (
-            observation.index_select(1, columns) for columns in self.columns.split(self._sizes)
-        )
+        loose, piles, seat_rows, cities = (observation.index_select(1, columns) for columns in self.column_groups())
         cards = torch.cat([self.facts, self.card_vectors], dim=1)
         piles = (piles.unflatten(1, (-1, self._districts)) @ cards).flatten(1)
         cities = cities.unflatten(1, (self._seats, -1)) @ cards

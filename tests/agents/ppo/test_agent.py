@@ -12,6 +12,8 @@ from citadels_agents.ppo import Model, Spaces
 from citadels_agents.ppo.agent import sample
 from citadels_agents.ppo.spaces import Slice
 from citadels_env import Game
+from citadels_experiments.config_files import load_config
+from citadels_experiments.training import TrainConfig
 from tests.agents.ppo.models import model_with_logits, random_model
 
 
@@ -43,6 +45,14 @@ def test_the_policy_is_the_softmax_over_legal_actions(agent_of, temperature, gol
     model = model_with_logits({"gather gold": math.log(3), "pick king": 50})
     policy = agent_of(model, temperature=temperature).policy(gathering_view())
     assert policy == pytest.approx({"gather gold": gold, "gather cards": 1 - gold})
+
+
+def test_the_shipped_model_is_small_plays_any_table_and_came_from_the_shipped_config():
+    agent = make_agent("ppo")
+    assert agent.path.stat().st_size <= 5_000_000
+    assert agent.spaces.encoding == "universal"
+    made_by = TrainConfig.model_validate(agent.model.origin["config"])
+    assert made_by.identity() == load_config("ppo_general", TrainConfig).identity()
 
 
 def test_actions_are_drawn_from_the_policy(agent_of):
@@ -129,7 +139,6 @@ def test_an_agent_loads_from_a_runs_folder_and_survives_pickling(agent_of, tmp_p
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [
-        ({}, "citadels train ppo_quick"),
         ({"checkpoint": "nowhere.safetensors"}, "no model file at nowhere.safetensors"),
         ({"checkpoint": 7}, "path of a model file"),
         ({"checkpoint": "any", "temperature": -1}, "temperature"),

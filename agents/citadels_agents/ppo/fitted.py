@@ -1,0 +1,65 @@
+"""A model file, fitted to this release's observations and actions."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from citadels_agents.ppo.model import Model
+from citadels_agents.ppo.spaces import Spaces
+from citadels_agents.ppo.tensor_files import TensorFileError
+from citadels_agents.ppo.threads import torch_threads
+from citadels_env import Game, View
+
+SHIPPED_MODEL = Path(__file__).with_name("general.safetensors")
+
+# The logit of an action that is newer than the model: played only when no action that the model knows is legal.
+_UNKNOWN_LOGIT = -1e30
+
+
+class FittedModel:
+    """Reads and answers in today's `spaces`, even if the model was trained when those tables were smaller."""
+
+    def __init__(self, checkpoint: str | PathLike[str] | None, network: str | type[nn.Module] | None) -> None:
+        if not isinstance(checkpoint, str | PathLike | None):
+            raise ValueError(f"checkpoint must be the path of a model file, not {checkpoint!r}")
+        path = SHIPPED_MODEL if checkpoint is None else Path(checkpoint).expanduser()
+        self.path = path / "model.safetensors" if path.is_dir() else path
+        self.model = Model.load(self.path, network)
+        stored = self.model.spaces
+        try:
+            self.spaces = Spaces.current(stored.encoding, **stored.options)
+            self._columns = stored.columns_in(self.spaces)
+        except (TypeError, ValueError) as error:
+            raise TensorFileError(f"{self.path} does not fit this release: {error}") from error
+        self._outputs = stored.outputs_for(self.spaces)
+        self._table = _table_of(Game(seed=0, **stored.options).view(0)) if stored.encoding == "compact" else None
+
+    def read(self, views: Sequence[View]) -> tuple[np.ndarray, np.ndarray]:
+        """The observations and masks of views, each of which must have a decision that the model can make."""
+        masks = np.stack([view.action_mask() for view in views])
+        for view, mask in zip(views, masks, strict=True):
+            if not mask.any():
+                raise ValueError(f"seat {view.seat} has no decision to make")
+            if self._table is not None and _table_of(view) != self._table:
+                raise ValueError(
+                    f"{self.path} was trained with the compact encoding, so it plays only its own table: "
+                    f"{self._table[0]} players with the cast and uniques of {self.spaces.options}. "
+                    "Train with `encoding: universal` for a model that plays any table"
+                )
+        return np.stack([view.observation(self.spaces.encoding) for view in views]), masks
+
+    def evaluate(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """[n, actions] logits, which are minus infinity for illegal actions, and [n] values."""
+        # Threads gain nothing on batches this small, and they would fight those of a tournament's other workers.
+        with torch.inference_mode(), torch_threads(1):
+            known, values = self.model.network(torch.from_numpy(observations.take(self._columns, axis=1)))
+        padded = np.column_stack([known.numpy(), np.full(len(known), _UNKNOWN_LOGIT)])
+        return np.where(masks, padded.take(self._outputs, axis=1), -np.inf), values.numpy().astype(np.float64)
+
+
+def _table_of(view: View) -> tuple[int, frozenset[str], frozenset[str]]:
+    return len(view.stashes), frozenset(view.cast), frozenset(view.uniques)

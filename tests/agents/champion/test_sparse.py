@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+import torch
+
+from citadels_agents.champion.sparse import SparseNetwork
+from citadels_env import ACTIONS, BatchEnv
+from tests.agents.ppo.models import random_model
+
+
+@pytest.mark.parametrize(("players", "hidden"), [(2, [7]), (5, [16, 9]), (8, [5, 11, 6])])
+def test_the_sparse_pass_agrees_with_torch(players, hidden):
+    network = random_model(network="shared", hidden=hidden, seat_width=6, card_width=3).network
+    sparse = SparseNetwork(network)
+    batch = BatchEnv(16, seed=0, players=players, cast="random", uniques="random", skip_forced=True)
+    out, rng, verbs = batch.reset(), np.random.default_rng(0), set()
+    for _ in range(100):
+        with torch.no_grad():
+            expected_logits, expected_values = (each.numpy() for each in network(torch.from_numpy(out.observation)))
+        logits, values = sparse(out.observation, out.action_mask)
+        legal = out.action_mask > 0
+        np.testing.assert_allclose(logits[legal], expected_logits[legal], atol=1e-4)
+        np.testing.assert_allclose(values, expected_values, atol=1e-4)
+        verbs |= {str(ACTIONS[action]).split()[0] for action in np.flatnonzero(legal.any(axis=0))}
+        out = batch.step((rng.random(legal.shape) * legal).argmax(axis=1))
+    assert {"pick", "build", "seat"} <= verbs
