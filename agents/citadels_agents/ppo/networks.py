@@ -10,6 +10,7 @@ from itertools import pairwise
 from torch import Tensor, nn
 
 from citadels_agents.ppo.spaces import Spaces
+from citadels_env.names import lookup
 
 
 def relu_layers(inputs: int, hidden: Sequence[int]) -> nn.Sequential:
@@ -34,11 +35,13 @@ def output_layer(inputs: int, outputs: int) -> nn.Linear:
 
 
 class MLP(nn.Module):
-    """Fully connected layers, shared by the policy and the value."""
+    """Fully connected layers, shared by the policy and the value. `activation` is "relu" or "tanh"."""
 
-    def __init__(self, spaces: Spaces, hidden: Sequence[int] = (128, 128)) -> None:
+    def __init__(self, spaces: Spaces, hidden: Sequence[int] = (128, 128), activation: str = "relu") -> None:
         super().__init__()
         self.trunk = relu_layers(spaces.size, hidden)
+        if lookup(activation, ("relu", "tanh"), "activation") == "tanh":
+            self.trunk = nn.Sequential(*(nn.Tanh() if isinstance(layer, nn.ReLU) else layer for layer in self.trunk))
         self.policy = output_layer(hidden[-1], len(spaces.actions))
         self.value = output_layer(hidden[-1], 1)
 

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import torch
 
@@ -34,3 +36,15 @@ def test_districts_of_one_cost_and_type_share_weights():
     assert logits["build market"] == pytest.approx(logits["build trading_post"])  # both trade, cost 2
     assert logits["build market"] != pytest.approx(logits["build docks"])
     assert logits["build market"] != pytest.approx(logits["choose market"])
+
+
+@pytest.mark.parametrize(("settings", "expected"), [({}, 0), ({"activation": "tanh"}, math.tanh(-2))])
+def test_an_mlp_applies_its_activation(settings, expected):
+    network = random_model(hidden=[1], **settings).network
+    torch.nn.init.constant_(network.trunk[0].bias, -2)
+    assert network.trunk(torch.zeros(1, network.trunk[0].in_features)).item() == pytest.approx(expected)
+
+
+def test_an_unknown_activation_is_refused():
+    with pytest.raises(ValueError, match=r"unknown activation 'gelu'.*relu, tanh"):
+        random_model(activation="gelu")
