@@ -9,7 +9,9 @@ import pytest
 
 import citadels_env
 from citadels_env.compiling import INTERPRETED, Ints, bit, bits, entry, highest, jit, lowest, mix, popcount
+from citadels_env.compiling.hardware import spread, wipe
 from citadels_env.engine import play
+from citadels_env.engine.encoding import Vector
 
 PROGRAM = """
 import probe
@@ -127,3 +129,21 @@ def test_a_function_has_one_signature_whatever_it_is_called_with():
         play.resume(bytearray(8))
     with pytest.raises(TypeError, match="not an @entry"):
         twice(1)
+
+
+@entry
+def wipe_and_spread(out: Vector, mask: int) -> None:
+    wipe(out)
+    if mask:
+        spread(out, 1, mask, 0.5)
+
+
+@pytest.mark.parametrize("length", [0, 9, 15, 16, 17, 32, 587])
+def test_vector_stores_stay_inside_an_array_at_any_alignment(length):
+    for start in range(1, 18):
+        block = np.ones(700, np.float32)
+        wipe_and_spread(block[start : start + length], 0b1_1000_0101 if length else 0)
+        expected = np.ones(700)
+        expected[start : start + length] = 0
+        expected[[start + 1, start + 3, start + 8]] = 0.5 if length else 1
+        assert block.tolist() == expected.tolist()

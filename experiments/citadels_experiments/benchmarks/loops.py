@@ -91,7 +91,7 @@ def python_steps(options: dict[str, Any]) -> Work:
 
 
 def simulations(count: int) -> Work:
-    """Searches from positions all through some games among `greedy` bots."""
+    """Searches from positions all through some games among `greedy` bots. Every rollout runs to the end of its game."""
     views = []
     for seed in range(4):
         game = Game(seed)
@@ -100,11 +100,11 @@ def simulations(count: int) -> Work:
                 views.append(game.view(game.actor))
             game.step(action)
     random.Random(0).shuffle(views)
-    bot, rng = make_agent("mcts", simulations=count, rollout="greedy"), np.random.default_rng(0)
+    bot, rng = make_agent("mcts", simulations=count, rollout="greedy", horizon=None), np.random.default_rng(0)
     positions = itertools.cycle(views)
 
     def work() -> int:
-        bot.act(next(positions), rng)
+        bot.search(next(positions), rng)
         return count
 
     return work

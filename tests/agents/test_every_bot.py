@@ -1,0 +1,65 @@
+"""What holds for every built-in bot, whatever its strength."""
+
+import numpy as np
+import pytest
+
+from citadels_agents import agent_types, make_agent
+from citadels_env import Decision, Game
+from tests.env.secrets import with_other_secrets
+
+SMALL_BUDGET = {"mcts": {"simulations": 20}}
+RULES = ["official", "character_guide", "basic_guide"]
+KINDS = {decision.name.lower() for decision in Decision} - {"game_over"}
+
+
+@pytest.fixture(scope="module")
+def moments():
+    """Two games at each kind of decision, each with a real choice."""
+    found, rng = {kind: [] for kind in KINDS}, np.random.default_rng(0)
+    for seed in range(3000):
+        game = Game(seed, players=2 + seed % 7, cast="random", uniques="random", rules=RULES[seed % 3])
+        while not game.is_over:
+            legal = game.legal_actions()
+            if len(legal) > 1 and len(found[game.decision]) < 2 and game.round > 1:
+                found[game.decision].append(game.clone())
+            game.step(legal[rng.integers(len(legal))])
+        if all(len(games) == 2 for games in found.values()):
+            return [game for kind in sorted(found) for game in found[kind]]
+    pytest.fail(f"never reached: {[kind for kind, games in found.items() if len(games) < 2]}")
+
+
+@pytest.mark.parametrize("kind", agent_types())
+def test_at_every_decision_the_choice_is_legal_and_depends_on_the_seed_but_on_no_secret(kind, moments):
+    bot, other = (make_agent(kind, **SMALL_BUDGET.get(kind, {})) for _ in range(2))
+    for seed, game in enumerate(moments):
+        twin = with_other_secrets(game, game.actor, seed)
+        choice = bot.act(game.view(game.actor), np.random.default_rng(seed))
+        assert choice in game.legal_actions(), game.decision
+        assert other.act(twin.view(game.actor), np.random.default_rng(seed)) == choice, game.decision
+
+
+@pytest.mark.parametrize("kind", agent_types())
+def test_a_seat_with_nothing_to_decide_gets_an_error(kind):
+    game = Game(0, crown=0)
+    with pytest.raises(ValueError, match="seat 1"):
+        make_agent(kind).act(game.view(1), np.random.default_rng(0))
+
+
+def test_a_bot_is_found_however_its_name_is_typed():
+    assert type(make_agent(" Greedy ")) is type(make_agent("citadels_agents.greedy:GreedyAgent"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "parameters", "message"),
+    [
+        ("gredy", {}, "greedy"),
+        ("greedy", {"depth": 2}, "takes no parameters"),
+        ("mcts", {"simulation": 2}, "simulations"),
+        ("no_such_module:Bot", {}, "cannot import"),
+        ("citadels_agents.greedy:Gredy", {}, "GreedyAgent"),
+        ("fractions:Fraction", {}, "no method act"),
+    ],
+)
+def test_a_mistake_in_naming_a_bot_says_what_is_valid(kind, parameters, message):
+    with pytest.raises(ValueError, match=message):
+        make_agent(kind, **parameters)
