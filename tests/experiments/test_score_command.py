@@ -68,6 +68,7 @@ def test_the_sheet_lists_every_line(capsys):
         lambda text: text.replace("Ana", "Zoë", 1).replace("Ana", "Zoe\u0308").encode(),
         lambda text: text.replace(", ", "; ").replace("Harbor", "the harbour").encode(),
         lambda text: text.replace("gold: 4", 'gold: "4"').replace("crown: Ana", "crown: 0").encode(),
+        lambda text: text.replace("Manor", "Manor (noble 3)").replace("Statue,", "Statue (3), and").encode(),
         lambda text: text.replace("beautified Church", "Church*").encode(),
         lambda text: text.replace("beautified ", "").replace("museum: 2", "museum: 2\n    beautified: church").encode(),
         lambda text: text.replace("- name: ", "").replace("\n    city", ":\n    city").encode(),

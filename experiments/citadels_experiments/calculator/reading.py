@@ -13,6 +13,8 @@ from citadels_experiments.showing.words import find_seat, seat_names
 
 _BLANK = schema.checked({"players": [None, None]})
 _NOTHING = ("none", "nobody", "no", "-")
+_BETWEEN_ITEMS = re.compile(r"(?i)[,;\n]|\band\b")
+_AROUND_A_NAME = re.compile(r"(?i)^\s*the\s+|\([a-z ]*\d\)")  # as in "the Keep" and "Manor (noble 3)"
 
 
 class Sheet:
@@ -111,17 +113,15 @@ def _number(value: Any) -> Any:
 
 
 def _items(value: Any) -> list[Any]:
-    """A list, one item, or a line of items with commas between."""
-    items = []
+    """A list, one item, or a line of items with commas or "and" between."""
+    items: list[Any] = []
     for item in value if isinstance(value, list) else [value]:
-        items += (
-            [part.strip() for part in re.split(r"[,;\n]", item) if part.strip()] if isinstance(item, str) else [item]
-        )
+        items += filter(None, map(str.strip, _BETWEEN_ITEMS.split(item))) if isinstance(item, str) else [item]
     return [item for item in items if item is not None and not _is_nothing(item)]
 
 
 def _card(text: Any, cards: Mapping[str, Any], what: str) -> str:
-    return lookup(re.sub(r"(?i)^\s*the\s+", "", text) if isinstance(text, str) else text, cards, what)
+    return lookup(_AROUND_A_NAME.sub("", text) if isinstance(text, str) else text, cards, what)
 
 
 def _cards_or_count(item: Any) -> list[str | None]:

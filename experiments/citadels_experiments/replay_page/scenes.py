@@ -140,7 +140,7 @@ class _Watcher:
         if self.pack is None:
             return "unseen"
         if name not in self.pack:
-            return "not in the pack"
+            return "not offered"
         return "in the pack" if drafting and moment.turn["actor"] == self.viewer else "passed on"
 
     def _move(self, frame: Frame) -> dict[str, Any] | None:

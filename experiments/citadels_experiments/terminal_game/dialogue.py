@@ -54,6 +54,7 @@ class Dialogue:
         rounds = [index for index, event in enumerate(events) if event.kind == "round"]
         self._told = rounds[-1] if len(rounds) > 1 else 0
         self._say(f"You are {self.match.names[view.seat]}. Type a choice's number, or help.")
+        self._say("The last round is the one in which a city reaches 7 districts (8 with 2 or 3 players).")
         self._say(f"Cast: {', '.join(CARDS[name].title for name in view.cast)}.")
         if view.options.switches:
             self._say(f"These switches overrule the cards' texts: {', '.join(view.options.switches)}.")
