@@ -10,12 +10,12 @@ from torch import nn
 
 from citadels_agents.ppo import Model, Spaces
 
-_SETTINGS: dict[type[nn.Module], dict[str, str]] = {nn.ReLU: {}}
+_SETTINGS: dict[type[nn.Module], dict[str, str]] = {nn.ReLU: {}, nn.Tanh: {"activation": "tanh"}}
 _NO_EFFECT = (nn.Identity, nn.Flatten, nn.Dropout, nn.Sequential)
 
 
 def export_policy(network: nn.Module, path: str | PathLike[str], encoding: str = "universal", **options: Any) -> None:
-    """Save a network that maps observations to unmasked logits: linear layers, with ReLU between them.
+    """Save a network that maps observations to unmasked logits: linear layers, with ReLU or Tanh between them.
 
     `encoding` and the game options are those of the environment that it was trained in. The model's value is zero.
     """
@@ -54,7 +54,7 @@ def _layers(network: nn.Module) -> tuple[list[nn.Linear], dict[str, str]]:
     if len(layers) != 2 * len(linears) - 1 or len(between) != 1 or not between <= _SETTINGS.keys():
         found = ", ".join(type(layer).__name__ for layer in layers)
         raise ValueError(
-            f"cannot export the layers {found}: expected two or more Linear, joined by ReLU. "
+            f"cannot export the layers {found}: expected two or more Linear, all joined by ReLU or all by Tanh. "
             "Any other network can play as a bot of your own, which calls it in act(view, rng)"
         )
     return linears, _SETTINGS[between.pop()]

@@ -16,7 +16,7 @@ def network(activation=nn.ReLU, size=SIZE):
     return nn.Sequential(nn.Linear(size, 16), activation(), inner, nn.Linear(8, len(ACTIONS)))
 
 
-@pytest.mark.parametrize("activation", [nn.ReLU])
+@pytest.mark.parametrize("activation", [nn.ReLU, nn.Tanh])
 @pytest.mark.parametrize(("encoding", "options"), [("universal", {}), ("compact", {"players": 5})])
 def test_the_ppo_agent_plays_the_exported_policy(tmp_path, activation, encoding, options):
     ours, path = network(activation, observation_layout(encoding, **options).size), tmp_path / "new" / "a.safetensors"
