@@ -13,6 +13,8 @@ from citadels_env.names import DISTRICT_NAMES, TYPE_NAMES
 from citadels_env.table import Table
 from citadels_env.view import View
 
+_Card = tuple[str, int, bool]  # Its name, the coins on it, and whether it has just been drawn.
+
 # In pixels. The picture's sides are multiples of 16, which video encoders need.
 _WIDTH, _HEADER, _ROW, _GAP = 1152, 112, 80, 8
 _CARDS_LEFT, _CARD_WIDTH, _NARROWEST_CARD = 272, 94, 64
@@ -39,8 +41,9 @@ def draw(table: Table) -> np.ndarray:
         _draw_row(pen, seat, _seat_lines(table, seat), city, active=seat in (table.actor, table.winner))
     if isinstance(table, View):
         own = ", ".join(map(title, table.characters)) or "No character"
-        cards = [(name, 0, "drawn") for name in table.drawn] + [(name, 0, "") for name in table.hand]
-        _draw_row(pen, table.players, ("Your hand", own, ""), cards, active=False)
+        cards = [(name, 0, True) for name in table.drawn] + [(name, 0, False) for name in table.hand]
+        key = "Outlined: just drawn" if table.drawn else ""
+        _draw_row(pen, table.players, ("Your hand", own, key), cards, active=False)
     return np.array(image)
 
 
@@ -109,15 +112,12 @@ def _seat_lines(table: Table, seat: int) -> tuple[str, str, str]:
     return f"Player {seat}{f' ({notes})' if notes else ''}", counts, ", ".join(shown)
 
 
-def _city_cards(city: list[str], beautified: list[str]) -> list[tuple[str, int, str]]:
+def _city_cards(city: list[str], beautified: list[str]) -> list[_Card]:
     plain = Counter(city) - Counter(beautified)
-    return [(name, 0, "") for name in plain.elements()] + [(name, 1, "") for name in beautified]
+    return [(name, 0, False) for name in plain.elements()] + [(name, 1, False) for name in beautified]
 
 
-def _draw_row(
-    pen: ImageDraw.ImageDraw, row: int, lines: tuple[str, str, str], cards: list[tuple[str, int, str]], active: bool
-) -> None:
-    """Each card is its name, the coins on it and a note."""
+def _draw_row(pen: ImageDraw.ImageDraw, row: int, lines: tuple[str, ...], cards: list[_Card], active: bool) -> None:
     top = _HEADER + row * _ROW
     fill, outline = (_ACTIVE, _INK) if active else (_PANEL, _PANEL)
     pen.rounded_rectangle((_GAP, top, _WIDTH - _GAP, top + _ROW - _GAP), 6, fill, outline, 2)
@@ -132,12 +132,12 @@ def _draw_row(
         _write(pen, _CARDS_LEFT + len(shown) * pitch, top + 28, f"+{len(cards) - len(shown)} more", 14, pitch)
 
 
-def _draw_card(pen: ImageDraw.ImageDraw, left: int, top: int, width: int, name: str, coins: int, note: str) -> None:
+def _draw_card(pen: ImageDraw.ImageDraw, left: int, top: int, width: int, name: str, coins: int, drawn: bool) -> None:
     district = DISTRICT_NAMES.index(name)
     kind, inside = TYPE_NAMES[TYPE[district]], width - 10
-    pen.rounded_rectangle((left, top, left + width, top + 62), 5, _TYPE_COLOURS[kind])
+    pen.rounded_rectangle((left, top, left + width, top + 62), 5, _TYPE_COLOURS[kind], _INK if drawn else None, 2)
     cost = "-" if name == "secret_vault" else f"{COST[district]}{'+1' * coins}"
-    _write(pen, left + 5, top + 2, f"{cost} {note or kind}", 13, inside)
+    _write(pen, left + 5, top + 2, f"{cost} {kind}", 13, inside)
     first, _, second = title(name).rpartition(" ")
     _write(pen, left + 5, top + 25, first, 14, inside)
     _write(pen, left + 5, top + 41, second, 14, inside)
