@@ -1,13 +1,12 @@
 """Citadels as a PettingZoo AEC environment."""
 
 import warnings
-from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
 import pettingzoo
-from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECEnv, AECIterable
 
 from citadels_env.actions import ACTIONS, IllegalActionError
 from citadels_env.engine.payoffs import Reward, payoff
@@ -19,6 +18,8 @@ from citadels_env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from citadels_env.rewards import reward_code
 
 Observation = dict[str, np.ndarray]
+
+_ALL_LEFT = "the game is over and every agent has left; call reset()"
 
 
 class CitadelsEnv(AECEnv):
@@ -103,9 +104,15 @@ class CitadelsEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
-    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
+        _ = self.game  # It raises before the first reset.
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         _ = self.game
-        return iter(super().agent_iter(max_iter))
+        if not self.agents:
+            raise RuntimeError(_ALL_LEFT)
+        return super().last(observe)
 
     def observe(self, agent: str) -> Observation:
         record = self.game.record
@@ -140,7 +147,7 @@ class CitadelsEnv(AECEnv):
 
     def _retire(self, action: Any) -> None:
         if not self.agents:
-            raise IllegalActionError("the game is over and every agent has left; call reset()")
+            raise IllegalActionError(_ALL_LEFT)
         if action is not None:
             raise IllegalActionError(f"cannot play {action!r}: the game is over, and the only valid action is None")
         self._was_dead_step(action)

@@ -27,7 +27,7 @@ def started(seed=0, **options):
     return env
 
 
-@pytest.mark.filterwarnings("ignore:Observation")  # PettingZoo allows a dict only in its own environments.
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("players", range(2, 9))
 @pytest.mark.parametrize("options", [{"cast": "random", "uniques": "random"}, {"encoding": "compact"}])
 def test_pettingzoos_own_tests_pass(players, options, capsys):
@@ -104,9 +104,12 @@ def test_an_illegal_action_can_forfeit_instead():
     assert (env.forfeits, env.rewards["player_2"], sum(env.rewards.values())) == (1, -1, pytest.approx(0))
 
 
-def test_use_before_reset_is_refused():
-    with pytest.raises(RuntimeError, match="reset"):
-        citadels_v0.env().step(0)
+def test_use_without_a_game_is_refused():
+    fresh, finished = citadels_v0.env(), started(max_rounds=1)
+    play(finished)
+    for use in (lambda: fresh.step(0), fresh.last, fresh.agent_iter, fresh.state, finished.last):
+        with pytest.raises(RuntimeError, match="call reset"):
+            use()
 
 
 def test_rendering_shows_the_table_and_no_hand(capsys):
