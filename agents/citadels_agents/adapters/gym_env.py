@@ -13,6 +13,10 @@ from citadels_env.options import check_seed
 from citadels_env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 
 
+class _NotStartedError(ResetNeeded, AttributeError):
+    """An `AttributeError` too, since Gymnasium's `has_wrapper_attr` and SB3's `has_attr` expect no other."""
+
+
 class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
     """The opponents move inside `reset` and `step`. The keywords are those of `Task` and `GameOptions`."""
 
@@ -31,7 +35,7 @@ class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
     @property
     def _current(self) -> SoloGame:
         if self._solo is None:
-            raise ResetNeeded("call reset() first")
+            raise _NotStartedError("call reset() first")
         return self._solo
 
     @property
@@ -87,7 +91,9 @@ class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
     def _report(self) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        return self._current.observation(), {"action_mask": self.action_masks().view(np.int8), "seat": self.seat}
+        # TorchRL reads every key that `reset` returns, and fails on a value without a dtype.
+        info = {"action_mask": self.action_masks().view(np.int8), "seat": np.int64(self.seat)}
+        return self._current.observation(), info
 
     def render(self) -> Any:
         """The table as the learner sees it."""

@@ -11,9 +11,9 @@ from citadels_agents.adapters.vector_env import CitadelsVectorEnv
 try:
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(f"{error}. Install it with: pip install 'citadels-env[sb3]'", name=error.name) from error
+    raise ModuleNotFoundError(f"{error}. Install this project's `sb3` extra", name=error.name) from error
 
-_FINAL_KEYS = ("seat", "is_success", "score", "forfeit")
+_RESULT_KEYS = ("is_success", "score", "forfeit")
 
 
 class CitadelsVecEnv(VecEnv):
@@ -26,7 +26,7 @@ class CitadelsVecEnv(VecEnv):
 
     def reset(self) -> np.ndarray:
         observations, info = self.games.reset(seed=self._seeds[0])
-        self.reset_infos = [{"seat": seat} for seat in info["seat"].tolist()]
+        self.reset_infos = _by_row(info)
         self._reset_seeds()
         self._reset_options()
         return observations
@@ -36,12 +36,14 @@ class CitadelsVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         observations, rewards, dones, _, info = self.games.step(self._actions)
-        # A game that the round cap stops is paid in full, so its value must not be bootstrapped.
-        infos: list[dict[str, Any]] = [{"seat": seat, "TimeLimit.truncated": False} for seat in info["seat"].tolist()]
+        infos = _by_row(info)
         for row in np.flatnonzero(dones):
-            self.reset_infos[row] = {"seat": infos[row]["seat"]}
-            infos[row] |= {key: info["final_info"][key][row].item() for key in _FINAL_KEYS}
+            final, self.reset_infos[row] = info["final_info"], infos[row]
+            infos[row] = {key: final[key][row] for key in infos[row]}
+            infos[row] |= {key: final[key][row].item() for key in _RESULT_KEYS}
             infos[row]["terminal_observation"] = info["final_obs"][row]
+        for own in infos:
+            own["TimeLimit.truncated"] = False  # The round cap pays in full, so SB3 must not add a value to it.
         return observations, rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> np.ndarray:
@@ -58,7 +60,9 @@ class CitadelsVecEnv(VecEnv):
         return list(self.games.render())
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """The rows share their attributes: `forfeits`, for one, is the count for all rows together."""
+        """But for `game`, the rows share their attributes: `forfeits` is the count for all rows together."""
+        if attr_name == "game":
+            return list(map(self.games.game, self._get_indices(indices)))
         name = f"single_{attr_name}" if attr_name in ("observation_space", "action_space") else attr_name
         return [getattr(self.games, name) for _ in self._get_indices(indices)]
 
@@ -75,3 +79,7 @@ class CitadelsVecEnv(VecEnv):
 
     def env_is_wrapped(self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
+
+
+def _by_row(info: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{"action_mask": mask, "seat": seat} for mask, seat in zip(info["action_mask"], info["seat"], strict=True)]

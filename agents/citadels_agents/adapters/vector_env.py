@@ -22,10 +22,11 @@ class CitadelsVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     If every opponent is compiled, the games run in a `BatchEnv` on `threads` threads; otherwise from Python.
     """
 
+    autoreset_mode = AutoresetMode.SAME_STEP  # Gymnasium looks for it in `metadata`, and TorchRL here.
     metadata = {  # noqa: RUF012 (as in the base class)
         "render_modes": ["ansi", "rgb_array"],
         "render_fps": RENDER_FPS,
-        "autoreset_mode": AutoresetMode.SAME_STEP,
+        "autoreset_mode": autoreset_mode,
     }
 
     def __init__(self, num_envs: int = 1, *, threads: int = 1, render_mode: str | None = None, **settings: Any) -> None:

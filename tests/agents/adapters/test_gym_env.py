@@ -145,6 +145,10 @@ def test_a_step_needs_a_game_under_way():
             env.step(0)
 
 
+def test_the_game_and_the_seat_are_attributes_from_the_first_reset_on():
+    assert [env.has_wrapper_attr(name) for env in (make(), played()) for name in ("game", "seat")] == [0, 0, 1, 1]
+
+
 def test_an_opponent_can_be_given_in_many_ways():
     for ways in (
         ["greedy", {"type": "greedy"}, make_agent("greedy"), ["greedy"] * 3],

@@ -44,6 +44,8 @@ def test_it_plays_the_games_of_the_gymnasium_vector_environment():
         for row in np.flatnonzero(dones):
             assert np.array_equal(infos[row]["terminal_observation"], info["final_obs"][row])
             assert infos[row]["TimeLimit.truncated"] is False  # Else SB3 would add a value to the final reward.
+            assert not infos[row]["action_mask"].any()
+            assert np.array_equal(ours.reset_infos[row]["action_mask"], info["action_mask"][row])
             games += 1
     assert not np.array_equal(first, ours.reset())  # A seed is used once.
 
@@ -54,7 +56,7 @@ def test_results_have_the_form_of_sb3s_own_vector_environment():
         found = {}
         while len(found) < 2:
             *arrays, (info,) = env.step(get_action_masks(env).argmax(axis=1))
-            types = {key: type(value) for key, value in info.items() if key not in ("action_mask", "episode")}
+            types = [{key: type(own[key]) for key in own if key != "episode"} for own in (info, *env.reset_infos)]
             found[bool(arrays[2][0])] = [(array.shape, array.dtype) for array in arrays], types
         return found
 
@@ -77,6 +79,7 @@ def test_attributes_methods_and_pictures_go_by_row():
     env.reset()
     assert np.array_equal(env.env_method("action_masks", indices=[3, 1]), env.action_masks()[[3, 1]])
     assert env.get_attr("action_space", 2) == [env.action_space]
+    assert [game.seed for game in env.get_attr("game", [3, 1])] == [env.games.game(row).seed for row in (3, 1)]
     height, width, _ = env.get_images()[0].shape
     assert env.render().shape == (2 * height, 2 * width, 3)
     assert not env.has_attr("label")
