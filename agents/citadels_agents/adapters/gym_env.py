@@ -82,19 +82,22 @@ class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
             play_to_learner([solo])
         observation, info = self._report()
         if self._forfeited:
-            info |= {"is_success": False, "score": 0, "forfeit": True}
-            return observation, self.task.forfeit_reward, True, False, info
+            return observation, self.task.forfeit_reward, True, False, info | _result(False, 0, forfeit=True)
         if game.is_over:
-            info |= {"is_success": game.winner == solo.seat, "score": game.scores[solo.seat], "forfeit": False}
+            info |= _result(game.winner == solo.seat, game.scores[solo.seat], forfeit=False)
         return observation, solo.reward(), game.is_over, game.truncated, info
 
     def _report(self) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        # TorchRL reads every key that `reset` returns, and fails on a value without a dtype.
         info = {"action_mask": self.action_masks().view(np.int8), "seat": np.int64(self.seat)}
         return self._current.observation(), info
 
     def render(self) -> Any:
         """The table as the learner sees it."""
         return self._renderer.render(self.game, self.seat)
+
+
+def _result(won: bool, score: int, forfeit: bool) -> dict[str, Any]:
+    """TorchRL fails on an info's value that has no dtype, and Gymnasium would batch `np.bool_` as objects."""
+    return {"is_success": np.array(won), "score": np.int64(score), "forfeit": np.array(forfeit)}

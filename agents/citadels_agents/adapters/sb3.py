@@ -13,8 +13,6 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}. Install this project's `sb3` extra", name=error.name) from error
 
-_RESULT_KEYS = ("is_success", "score", "forfeit")
-
 
 class CitadelsVecEnv(VecEnv):
     """Takes the arguments of `CitadelsVectorEnv`, which it holds as `games`. Wrap it in `VecMonitor` to log returns."""
@@ -38,9 +36,8 @@ class CitadelsVecEnv(VecEnv):
         observations, rewards, dones, _, info = self.games.step(self._actions)
         infos = _by_row(info)
         for row in np.flatnonzero(dones):
-            final, self.reset_infos[row] = info["final_info"], infos[row]
-            infos[row] = {key: final[key][row] for key in infos[row]}
-            infos[row] |= {key: final[key][row].item() for key in _RESULT_KEYS}
+            self.reset_infos[row] = infos[row]
+            infos[row] = {key: column[row] for key, column in info["final_info"].items() if not key.startswith("_")}
             infos[row]["terminal_observation"] = info["final_obs"][row]
         for own in infos:
             own["TimeLimit.truncated"] = False  # The round cap pays in full, so SB3 must not add a value to it.

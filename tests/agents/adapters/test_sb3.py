@@ -56,7 +56,8 @@ def test_results_have_the_form_of_sb3s_own_vector_environment():
         found = {}
         while len(found) < 2:
             *arrays, (info,) = env.step(get_action_masks(env).argmax(axis=1))
-            types = [{key: type(own[key]) for key in own if key != "episode"} for own in (info, *env.reset_infos)]
+            infos = info, *env.reset_infos
+            types = [{key: np.asarray(own[key]).dtype for key in own if key != "episode"} for own in infos]
             found[bool(arrays[2][0])] = [(array.shape, array.dtype) for array in arrays], types
         return found
 

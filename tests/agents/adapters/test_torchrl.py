@@ -29,7 +29,7 @@ def test_the_gym_wrapper_hands_on_masks_and_final_rewards(rows):
         env = env.auto_register_info_dict()
     env.set_seed(0)
     forfeits = ours.forfeits  # TorchRL finds the specs by playing without masks.
-    steps = env.rollout(40, lambda now: now.set("action", now["action_mask"].argmax(-1)), break_when_any_done=False)
+    steps = env.rollout(40, lambda td: td.set("action", td["action_mask"].argmax(-1)), break_when_any_done=False)
     rewards, ended = steps["next", "reward"], steps["next", "done"]
     assert ours.forfeits == forfeits
     assert rewards[ended].any()
