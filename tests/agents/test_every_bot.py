@@ -7,7 +7,7 @@ from citadels_agents import agent_types, make_agent
 from citadels_env import Decision, Game
 from tests.env.secrets import with_other_secrets
 
-SMALL_BUDGET = {"mcts": {"simulations": 20}}
+SMALL_BUDGET = {"mcts": {"simulations": 20}, "champion": {"simulations": 8}}
 RULES = ["official", "character_guide", "basic_guide"]
 KINDS = {decision.name.lower() for decision in Decision} - {"game_over"}
 
