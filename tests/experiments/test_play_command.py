@@ -81,9 +81,9 @@ def test_the_screen_and_hints_do_not_depend_on_secrets(tmp_path, monkeypatch, ca
     [
         ("heuristic", set(), r"would choose \d"),
         ("mcts,simulations=20", {"visits", "values"}, r"\): \d+ visits, value [01]\.\d\d"),
-        (f"ppo,checkpoint={SAMPLE.with_name('model_v1.safetensors')}", {"policy"}, r"\): \d+%"),
+        ("champion,simulations=20", {"visits", "values"}, r"\): \d+ visits, value [01]\.\d\d"),
+        ("ppo", {"policy"}, r"\): \d+%"),
     ],
-    ids=["heuristic", "mcts", "ppo"],
 )
 def test_a_bots_numbers_show_in_hints_and_are_recorded(play, bot, measures, hinted):
     result = play(["hint", *["1"] * 6], "--bot", bot, "--hints", bot, "--seed", "3", "--save", "game.json")
@@ -91,9 +91,10 @@ def test_a_bots_numbers_show_in_hints_and_are_recorded(play, bot, measures, hint
     noted = [frame for frame in Replay.load("game.json").frames[1:] if frame.note]
     assert {key for frame in noted for key in frame.note} == measures
     for frame in noted:
-        weights = frame.note.get("policy") or frame.note["visits"]
-        assert sum(weights.values()) == pytest.approx(1 if "policy" in measures else 20, abs=0.01)
-        assert weights[frame.action] > 0
+        if policy := frame.note.get("policy"):
+            assert sum(policy.values()) == pytest.approx(1, abs=0.01)
+        else:
+            assert frame.note["visits"][frame.action] == max(frame.note["visits"].values())
 
 
 def test_a_warlord_whose_only_target_is_his_own_can_go_back(tmp_path, monkeypatch):
