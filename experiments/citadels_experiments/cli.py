@@ -1,6 +1,7 @@
 """The `citadels` command. Each module of `commands/` is one subcommand, run by its `command` function."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit with its status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold letters that the terminal's encoding lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app(arguments[0] if arguments else None)(arguments, prog_name="citadels")
     except UserError as error:

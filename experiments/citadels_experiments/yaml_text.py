@@ -54,6 +54,8 @@ def _plain_whitespace(text: str) -> str:
     is_json = text.lstrip().startswith("{")
     if tabbed and not is_json and any(line.startswith(" ") for _, line in content):
         raise ValueError(f"line {tabbed[0]}: indented with a tab while other lines use spaces; use spaces throughout")
+    if is_json:  # editors of JSON settings allow comment lines
+        lines = ["" if line.lstrip().startswith("//") else line for line in lines]
     return "\n".join(lines).replace("\t", "  ")
 
 

@@ -41,6 +41,7 @@ def saved(tmp_path):
         *(CLEAN.replace("  ", indent) for indent in ("\t", "\u00a0\u00a0")),
         *(CLEAN.replace("10000", number) for number in ("1e4", "1E+4", "1.0e4", "10_000", "010000")),
         json.dumps(MEANING, indent="\t"),
+        json.dumps(MEANING, indent=2).replace("\n", "\n  // note: a comment\n", 1),
         json.dumps(MEANING, separators=(",", ":")),
     ],
 )

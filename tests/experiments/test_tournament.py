@@ -24,7 +24,7 @@ MIXED = {
     "shard_games": 100,
     "game": {"cast": "random", "uniques": "random", "max_rounds": 9},
     "agents": {"g": "greedy", "r": "random", "r2": "random"},
-    "sweep": {"game": {"players": [2, 5, 8]}},
+    "sweep": {"game": {"players": np.arange(2, 9, 3)}},
 }
 
 

@@ -80,7 +80,9 @@ def test_names_are_read_in_any_case_and_spacing():
     cast = ["assassin", "thief", "magician", "king", "bishop", "merchant", "architect", "warlord", "tax_collector"]
     typed = [name.replace("_", " ").title() for name in cast]
     clean = plan_of(agents={"a": "greedy", "b": "random"}, game={"cast": cast, "rules": "basic_guide"})
-    messy = plan_of(agents={"a": " GREEDY", "b": {"type": "Random"}}, game={"cast": typed, "rules": "Basic Guide"})
+    messy = plan_of(
+        agents={"a": " GREEDY", "b": {"type": "Random"}}, game={"players": "4", "cast": typed, "rules": "Basic Guide"}
+    )
     assert messy.identity() == clean.identity()
 
 

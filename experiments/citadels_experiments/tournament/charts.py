@@ -26,7 +26,9 @@ def figures(summary: Json) -> dict[str, go.Figure]:
         "scores": _scores(bots),
         "characters": _cards(summary["characters"], "pick_rate", "Pick rate, per seat and round", "Win rate, per pick"),
         "picks": _picks(bots, list(summary["characters"])),
-        "districts": _cards(_by_win_rate(summary["districts"]), "build_rate", "Build rate, per seat", "Win rate of its builders"),
+        "districts": _cards(
+            _by_win_rate(summary["districts"]), "build_rate", "Build rate, per seat", "Win rate of its builders"
+        ),
     }
     if len(bots) > 1:
         found["head_to_head"] = _head_to_head(list(bots), summary["head_to_head"])

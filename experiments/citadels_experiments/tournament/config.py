@@ -1,6 +1,8 @@
 """What a tournament's config may say."""
 
 import dataclasses
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -52,7 +54,14 @@ def _known_options(options: dict[str, Any]) -> dict[str, Any]:
     for key in options:
         if key not in valid:
             raise ValueError(f"unknown key {key!r}. {suggest(key, valid)}")
-    return options
+    return {key: _unquoted(value) for key, value in options.items()}
+
+
+def _unquoted(value: Any) -> Any:
+    """No name in the game is a number, so "4" can only mean 4."""
+    if isinstance(value, list):
+        return [_unquoted(item) for item in value]
+    return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
 
 
 Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_checked_name)]
@@ -173,7 +182,7 @@ def bot_named(name: str, bots: Iterable[str]) -> str:
     """The bot with this name, or else the only one whose name differs from it just in case and spacing."""
 
     def plain(text: str) -> str:
-        return "".join(text.casefold().replace("_", " ").replace("-", " ").split())
+        return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", text).casefold())
 
     bots = list(bots)
     matches = [name] if name in bots else [bot for bot in bots if plain(bot) == plain(name)]

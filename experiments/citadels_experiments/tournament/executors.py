@@ -1,8 +1,9 @@
 """Where shards are played. Local workers and a Dask cluster are both a `concurrent.futures` executor."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from typing import NamedTuple
 
 from citadels_experiments.errors import RunError, UserError
@@ -41,9 +42,17 @@ def cluster_workers(address: str, run: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     try:
+        if not client.nthreads():
+            print("The cluster has no workers yet; waiting for some.", file=sys.stderr)
         yield Workers(client.get_executor(pure=False), lambda: sum(client.nthreads().values()))
     except distributed.KilledWorker as error:
         raise RunError(f"one shard keeps killing the cluster's workers: {error}") from None
+    except ImportError as error:
+        raise RunError(f"install citadels-env on every machine of the cluster: {error}") from None
+    except Exception as error:
+        if isinstance(error, CancelledError) or client.status != "running":
+            raise RunError("the cluster dropped the run; its scheduler may have stopped") from None
+        raise
     finally:
         close_referees(run)
         with contextlib.suppress(Exception):  # the cluster may be gone

@@ -5,13 +5,15 @@ import os
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from citadels_env import ENV_VERSION, Replay, play_games
 from citadels_experiments.config_files import apply_overrides, check_config, load_config
-from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.errors import UserError
 from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
 from citadels_experiments.referee.bots import acts_in_batches, is_compiled
 from citadels_experiments.referee.processes import referees_of
@@ -65,7 +67,7 @@ def run_tournament(
     """
     source = "config" if isinstance(config, Mapping) else str(config)
     if isinstance(config, Mapping):
-        settings = check_config(apply_overrides(config, overrides), TournamentConfig, source)
+        settings = check_config(apply_overrides(_plain(config), overrides), TournamentConfig, source)
     else:
         settings = load_config(config, TournamentConfig, overrides)
     try:
@@ -81,6 +83,15 @@ def run_tournament(
             run.play(pool, advance)
         run.finish()
     return Results(out)
+
+
+def _plain(value: Any) -> Any:
+    """Lists and numbers in place of the ranges and NumPy values that a notebook's config may hold."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 class _Run:
@@ -142,7 +153,7 @@ class _Run:
             fault["replay"] = self._save_game(summary, fault["game"], policies=False)
         # All that can fill the disk comes before the renames, and summary.json is the last of those.
         with atomic_path(self.out / SUMMARY) as summary_file, atomic_path(self.out / REPORT) as report_file:
-            report_file.write_bytes(render_report(summary).encode())
+            report_file.write_bytes(render_report(summary).encode(errors="replace"))
             summary_file.write_bytes(json.dumps(summary, indent=1, allow_nan=False).encode() + b"\n")
             self.shard_folder.replace(self.out / GAMES)
 
@@ -164,10 +175,7 @@ class _Run:
     def _take(self, shard: Shard, future: Future[ShardResult | Stopped] | None, workers: Workers) -> None:
         path = self.shard_folder / shard.file_name
         result: ShardResult | Stopped | None = None if future else load_shard(shard, path)
-        try:
-            result = result or (future or workers.executor.submit(play_shard, shard)).result()
-        except CancelledError:
-            raise RunError("the cluster dropped the run; its scheduler may have stopped") from None
+        result = result or (future or workers.executor.submit(play_shard, shard)).result()
         if isinstance(result, Stopped):
             fault = result.fault
             game = game_from_actions(fault["seed"], shard.matchup.options, result.actions)

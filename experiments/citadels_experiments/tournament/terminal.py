@@ -9,6 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.table import Table
 from rich.text import Text
 
+from citadels_experiments.provenance import provenance
 from citadels_experiments.text import printable
 from citadels_experiments.tournament import wording
 from citadels_experiments.tournament.results import REPORT, Results
@@ -37,6 +38,10 @@ def print_results(results: Results) -> None:
         console.print(_text(line), soft_wrap=True)
     for line in wording.cautions(summary):
         console.print(_text(line, "yellow"), soft_wrap=True)
+    then, now = summary["provenance"], provenance()
+    if (then["commit"], then["packages"]["citadels-env"]) != (now["commit"], now["packages"]["citadels-env"]):
+        advice = "These games were played by another version of citadels-env. To play them afresh, use a new folder."
+        console.print(_text(advice, "yellow"), soft_wrap=True)
     console.print(_text(f"Report: {results.folder / REPORT}"), soft_wrap=True)
 
 
