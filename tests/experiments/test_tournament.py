@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from citadels_env import SCORE_PARTS, Character, District, Replay
+from citadels_agents import make_agent
+from citadels_env import SCORE_PARTS, Character, District, Replay, play_games
 from citadels_experiments import cli
 from citadels_experiments.config_files import SHIPPED_CONFIGS, load_config, read_mapping
 from citadels_experiments.errors import UserError
@@ -20,6 +21,7 @@ from tests.experiments.tournaments import against_greedy, assert_same_results, c
 SAMPLE = Path(__file__).parents[1] / "samples" / "tournament_v1"
 MIXED = {
     "seed": 5,
+    "replays": 0,
     "games": 240,
     "shard_games": 100,
     "game": {"cast": "random", "uniques": "random", "max_rounds": 9},
@@ -110,6 +112,14 @@ def test_any_game_becomes_a_replay(mixed, tmp_path, game):
     assert list(replay.names) == list(rows.bot)
 
 
+def test_seats_in_any_order_give_the_engines_own_games(mixed):
+    agents = {"g": make_agent("greedy"), "r": make_agent("random"), "r2": make_agent("random")}
+    for _, rows in mixed.games().query("players == 5").groupby("game"):
+        options = {**MIXED["game"], "players": 5}
+        (outcome,) = play_games([agents[name] for name in rows.bot], rows.seed[:1], options)
+        assert list(outcome["score"][:5]) == list(rows.score)
+
+
 def test_a_game_that_was_not_played_is_refused(mixed):
     with pytest.raises(UserError, match="no game 720"):
         mixed.replay(720)
@@ -117,7 +127,7 @@ def test_a_game_that_was_not_played_is_refused(mixed):
 
 @pytest.mark.parametrize(("a", "b", "verdict"), [("greedy", "random", "better"), ("random", "greedy", "not better")])
 def test_a_sequential_test_stops_at_the_same_game_for_any_workers(tmp_path, a, b, verdict):
-    config = {"games": 10**9, "agents": [a, b], "challenger": a, "sequential": {"a": a, "b": b}}
+    config = {"games": 10**9, "replays": 0, "agents": [a, b], "challenger": a, "sequential": {"a": a, "b": b}}
     one, two = (run_tournament(config, tmp_path / str(workers), workers=workers) for workers in (1, 2))
     assert one.summary["matchups"][0]["sequential"]["verdict"] == verdict
     assert one.summary["games"] == len(one.games()) / 4 < 5000

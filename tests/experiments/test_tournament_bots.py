@@ -23,7 +23,7 @@ def plain(tmp_path_factory):
 def test_a_bot_loads_from_a_file_beside_the_config(tmp_path, plain, kind):
     shutil.copy(BOTS, tmp_path / "my_bots.py")
     config = tmp_path / "config.yaml"
-    config.write_text(f"seed: 3\ngames: 8\nagents: {{mine: '{kind}', greedy: greedy}}\nchallenger: mine")
+    config.write_text(f"seed: 3\nreplays: 0\ngames: 8\nagents: {{mine: '{kind}', greedy: greedy}}\nchallenger: mine")
     results = run_tournament(config, tmp_path / "out")
     pd.testing.assert_frame_equal(results.games(), plain)
 

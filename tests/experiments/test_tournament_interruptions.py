@@ -21,6 +21,7 @@ from tests.experiments.tournaments import assert_same_results, contents, users_b
 # The second matchup's bot dawdles, so that there is time to interfere.
 CONFIG = {
     "games": 32,
+    "replays": 0,
     "shard_games": 4,
     "agents": {"greedy": "greedy", "random": "random", "slow": users_bot("Plain", pause=0.001)},
     "challenger": ["random", "slow"],

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from citadels_experiments.tournament import run_tournament
+from citadels_experiments.tournament import Results, run_tournament
 
 NAMES = ["</script><script>window.ran = 1</script>", "<b>bold</b> &amp; %{x}", "2024-01-02"]
 CHARTS = {"matchups", "standings", "head_to_head", "turn_order", "length", "scores", "characters", "picks", "districts"}
@@ -19,6 +19,15 @@ def test_names_are_escaped_in_the_page(report):
     page = report.read_text(encoding="utf-8")
     assert NAMES[0] not in page
     assert "&lt;b&gt;bold&lt;/b&gt; &amp;amp;" in page
+
+
+def test_the_featured_games_are_what_their_labels_say(report):
+    results = Results(report.parent)
+    games = results.games().groupby("game")[["score", "rounds"]].max()
+    featured = {replay["label"]: replay["game"] for replay in results.summary["replays"]}
+    assert featured["The highest score"] == games.score.idxmax()
+    assert featured["The shortest game"] == games.rounds.idxmin()
+    assert all((report.parent / replay["page"]).is_file() for replay in results.summary["replays"])
 
 
 @pytest.mark.integration

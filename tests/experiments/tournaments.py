@@ -13,7 +13,8 @@ def users_bot(name, **params):
 
 
 def against_greedy(bot, **settings):
-    return {"seed": 3, "games": 8, "agents": {"mine": bot, "greedy": "greedy"}, "challenger": "mine", **settings}
+    agents = {"mine": bot, "greedy": "greedy"}
+    return {"seed": 3, "games": 8, "replays": 0, "agents": agents, "challenger": "mine", **settings}
 
 
 def assert_same_results(one, other):

@@ -162,6 +162,8 @@ def _grid(rows: list[str], columns: list[str], values: list[list[float | None]],
     figure = go.Figure(cells, _layout(60 + 30 * len(rows) + (5 * longest if slanted else 0)))
     figure.update_traces(textfont={"size": 12 if len(columns) < 20 else 10, "color": _INK})
     figure.update_xaxes(_ticks(columns), side="top", showgrid=False, zeroline=False, tickangle=-35 if slanted else 0)
+    figure.update_xaxes(ticklabeloverflow="allow")
+    figure.update_layout(margin_r=6 * min(len(columns[-1]), _MAX_LABEL) if slanted else 10)
     figure.update_yaxes(_ticks(rows), autorange="reversed", showgrid=False, zeroline=False)
     width = (
         8 * min(max(map(len, rows)), _MAX_LABEL) + 40 + column_pixels * len(columns) + (7 * longest if slanted else 0)

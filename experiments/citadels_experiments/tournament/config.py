@@ -140,6 +140,7 @@ class TournamentConfig(Settings):
     sequential: Sequential | None = None
     on_fault: Annotated[Literal["stop", "forfeit"], BeforeValidator(_lower)] = "stop"
     move_seconds: float = Field(60, gt=0, le=10**6)
+    replays: int = Field(3, ge=0, le=100)
     shard_games: int | None = Field(None, ge=1, le=100_000)
 
     _folder: Path = PrivateAttr(default_factory=Path.cwd)

@@ -80,7 +80,9 @@ def make_plan(config: TournamentConfig) -> Plan:
         present = tuple(dict.fromkeys(seats))
         matchup = Matchup(
             index=len(matchups),
-            label=", ".join(filter(None, [label if len(tables) > 1 or not swept else "", _label(swept)])),
+            label=", ".join(
+                filter(None, [label if config.challenger or len(tables) > 1 or not swept else "", _label(swept)])
+            ),
             swept=swept,
             options=options,
             bots=present,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,6 +18,7 @@ from citadels_experiments.errors import UserError
 from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
 from citadels_experiments.referee.bots import acts_in_batches, is_compiled
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.replay_page import render_page
 from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.executors import Workers, cluster_workers, local_workers
 from citadels_experiments.tournament.plan import Plan, make_plan
@@ -46,7 +48,10 @@ class BotFaultError(UserError):
     def __init__(self, fault: dict[str, Any], replay: Path) -> None:
         where = f"In game {fault['game']} (seed {fault['seed']}, seat {fault['seat']})"
         lines = [f"{where}, the bot {fault['bot']!r} {fault['message']}", fault["traceback"].rstrip()]
-        lines += [f"Replay up to that move: {replay}", "To count such games as lost instead, set `on_fault: forfeit`."]
+        lines += [
+            f"The game up to that move: citadels replay {shlex.quote(str(replay))}",
+            "To count such games as lost instead, set `on_fault: forfeit`.",
+        ]
         super().__init__("\n".join(filter(None, lines)))
         self.fault, self.replay = fault, replay
 
@@ -145,12 +150,10 @@ class _Run:
 
     def finish(self) -> None:
         summary = json.loads(json.dumps(summarise(self.findings), default=str))
-        summary["replays"] = [
-            {"label": label, "game": game, "file": self._save_game(summary, game)}
-            for label, game in self.findings.notable_games().items()
-        ]
+        summary["replays"] = [self._feature(summary, *game) for game in self.findings.notable_games().items()]
         for fault in summary["faults"]:
-            fault["replay"] = self._save_game(summary, fault["game"], policies=False)
+            replay = replay_game(self.shard_folder, summary, fault["game"], self.plan.bots.__getitem__, None)
+            fault["replay"] = self._save_replay(replay, f"fault-{fault['game']}")
         # All that can fill the disk comes before the renames, and summary.json is the last of those.
         with atomic_path(self.out / SUMMARY) as summary_file, atomic_path(self.out / REPORT) as report_file:
             report_file.write_bytes(render_report(summary).encode(errors="replace"))
@@ -185,10 +188,12 @@ class _Run:
             write_atomic(path, result.content)
         self.findings.add(shard.matchup, result)
 
-    def _save_game(self, summary: dict[str, Any], game: int, policies: bool = True) -> str:
-        referees = referees_of(self.id) if policies else None
-        replay = replay_game(self.shard_folder, summary, game, self.plan.bots.__getitem__, referees)
-        return self._save_replay(replay, f"game-{game}" if policies else f"fault-{game}")
+    def _feature(self, summary: dict[str, Any], game: int, label: str) -> dict[str, Any]:
+        """Save a game as a replay and as a page, for the report to link to."""
+        replay = replay_game(self.shard_folder, summary, game, self.plan.bots.__getitem__, referees_of(self.id))
+        page = f"{REPLAYS}/game-{game}.html"
+        write_atomic(self.out / page, render_page(replay, title=f"{label} (game {game})"))
+        return {"label": label, "game": game, "file": self._save_replay(replay, f"game-{game}"), "page": page}
 
     def _save_replay(self, replay: Replay, name: str) -> str:
         file = f"{REPLAYS}/{name}.json"

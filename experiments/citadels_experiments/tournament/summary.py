@@ -46,10 +46,12 @@ class Findings:
     def is_settled(self, matchup: Matchup) -> bool:
         return matchup.index in self.tests and self.tests[matchup.index].verdict != "undecided"
 
-    def notable_games(self) -> dict[str, int]:
+    def notable_games(self) -> dict[int, str]:
         records = [tally.records for tally in self.tallies.values()]
-        best, longest = (-max(record[name] for record in records)[1] for name in ("score", "rounds"))
-        return {"The first game": 0, "The highest score": best, "The longest game": longest}
+        games = {-max(record[name] for record in records)[1]: name for name in records[0]}
+        for game in range(min(self.plan.config.replays, self.tallies[0].sums["games"])):
+            games.setdefault(game, "An ordinary game")
+        return dict(list(games.items())[: self.plan.config.replays])
 
 
 def summarise(findings: Findings) -> dict[str, Any]:

@@ -56,9 +56,8 @@ class Tally:
             "rounds": _counts(rows["rounds"][:: matchup.players]),
         }
         # The earliest game with the highest value of each, as (value, -game).
-        self.records = {
-            name: (int(rows[name].max()), -int(rows["game"][rows[name].argmax()])) for name in ("score", "rounds")
-        }
+        notable = {"The highest score": rows["score"], "The shortest game": -rows["rounds"]}
+        self.records = {name: (int(v.max()), -int(rows["game"][v.argmax()])) for name, v in notable.items()}
         self.differences: Floats = np.zeros(0)  # by deal, for the sequential test; not accumulated
         if matchup.duel:
             a, b = matchup.duel

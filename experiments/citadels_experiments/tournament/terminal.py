@@ -54,10 +54,14 @@ def _standings(summary: Json) -> Table:
 
 
 def _matchups(summary: Json) -> Table:
-    table = _table(["Matchup", "Bot"], ["Games", "Win rate", "95% interval", "Par"])
+    challenge = bool(summary["config"]["challenger"])
+    table = _table(
+        ["Challenger vs field"] if challenge else ["Matchup", "Bot"], ["Games", "Win rate", "95% interval", "Par"]
+    )
     for matchup in summary["matchups"]:
         for row, (name, bot) in enumerate(wording.shown_in(matchup, summary)):
-            table.add_row(_text("" if row else matchup["label"]), _text(name), f"{bot['games']:,}", *_win_cells(bot))
+            words = [matchup["label"]] if challenge else ["" if row else matchup["label"], name]
+            table.add_row(*map(_text, words), f"{bot['games']:,}", *_win_cells(bot))
     return table
 
 

@@ -48,7 +48,7 @@ def counted(count: int, noun: str) -> str:
 
 def extent(summary: Json) -> str:
     sizes = [size["players"] for size in summary["table_sizes"]]
-    players = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0]
+    players = f"{', '.join(map(str, sizes[:-1]))} or {sizes[-1]}" if len(sizes) > 1 else sizes[0]
     cut = f"{summary['truncated']:,} cut short by the round cap"
     return f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}, {players} players; {cut}."
 
