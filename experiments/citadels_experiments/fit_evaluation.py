@@ -21,9 +21,8 @@ from citadels_env.engine.state import State
 from citadels_experiments.config_files import load_config
 from citadels_experiments.tuning import FIRST_SEED, TuneConfig
 
-GAMES = 12_000  # at each of the tuning config's tables
+ROUNDS = 50_000  # recorded at each of the tuning config's tables
 _SLIPS = 30  # one choice in this many is random, since search also judges positions that the heuristic avoids
-_ROWS_PER_GAME = 8
 _RIDGE = 10.0
 _NEWTON_STEPS = 6
 
@@ -53,13 +52,14 @@ def _record(
             won[row] = g.winner
 
 
-def collect(tables: list[GameOptions], games: int) -> list[list[Sample]]:
+def collect(tables: list[GameOptions], rounds: int) -> list[list[Sample]]:
     """For each stage, a sample from each table."""
-    weights, samples = np.array(list(HeuristicAgent().weights.values())), [[] for _ in range(STAGES)]  # type: ignore[var-annotated]
+    weights = np.array(list(HeuristicAgent().weights.values()))
+    samples: list[list[Sample]] = [[] for _ in range(STAGES)]
     for index, options in enumerate(tables):
-        rows = np.zeros((games * _ROWS_PER_GAME, options.players), Features.dtype)
-        stages, won = np.zeros((2, len(rows)), np.int64)
-        _record(options.setup, weights, FIRST_SEED + index * len(rows), State(), Stream(), rows, stages, won)
+        rows = np.zeros((rounds, options.players), Features.dtype)
+        stages, won = np.zeros((2, rounds), np.int64)
+        _record(options.setup, weights, FIRST_SEED + index * rounds, State(), Stream(), rows, stages, won)
         for now in np.unique(stages):
             samples[now].append((rows["of"][stages == now].astype(np.float32), won[stages == now]))
     return samples
@@ -82,7 +82,7 @@ def fit(samples: list[Sample]) -> np.ndarray:
 
 def main() -> None:
     tables = [GameOptions.of(table) for table in load_config("tune_heuristic", TuneConfig).tables]
-    by_feature = np.array([fit(samples) for samples in collect(tables, GAMES)]).T.round(3)
+    by_feature = np.array([fit(samples) for samples in collect(tables, ROUNDS)]).T.round(3)
     print('"""For each feature, its weight at each stage. From `python -m citadels_experiments.fit_evaluation`."""')
     print("\nCOEFFICIENTS = {")
     for feature in Feature:

@@ -1,5 +1,6 @@
 """Tuning the heuristic's weights by self-play, with CMA-ES."""
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -25,9 +26,11 @@ with warnings.catch_warnings(action="ignore"):  # cma warns on import where matp
 RESULT_FILE = "weights.json"
 RESULT_VERSION = 1
 FIRST_SEED = 2**62
-"""Tuning deals have seeds from here up. A tournament's have 53 bits, so no bot is measured on a deal it was tuned on."""
+"""Tuning deals have seeds from here up. A tournament's have 53 bits, so no bot is measured on its tuning deals."""
 
 _CLOSE_GAME = 3.0  # points
+# No opponent here learns to read a bot's picks, so tuning would only take the mixing away.
+_ALL_BUT_MIXING = [name for name in WEIGHTS if name != "mixing"]
 
 
 def _checked_table(options: dict[str, Any]) -> dict[str, Any]:
@@ -55,7 +58,7 @@ class TuneConfig(Settings):
     spread: float = Field(1.0, gt=0, le=100)
     tables: list[Annotated[dict[str, Any], AfterValidator(_checked_table)]] = Field([{"players": 4}], min_length=1)
     start: Annotated[dict[str, Any], AfterValidator(_checked_weights)] = Field(default_factory=dict)
-    tune: Annotated[list[str], AfterValidator(_checked_names)] = [n for n, weight in WEIGHTS.items() if n != "mixing"]
+    tune: Annotated[list[str], AfterValidator(_checked_names)] = Field(_ALL_BUT_MIXING)
 
     @model_validator(mode="after")
     def _enough_to_tune(self) -> Self:
@@ -111,19 +114,28 @@ def _generations(config: TuneConfig, workers: int) -> Iterator[np.ndarray]:
             yield search.mean.copy()
 
 
+def _saved_generations(path: Path) -> int:
+    try:
+        return int(json.loads(path.read_bytes())["generations"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return 0
+
+
 def tune(
     config: TuneConfig, out: str | os.PathLike[str], workers: int = 1, on_generation: Callable[[], object] | None = None
 ) -> Mapping[str, float]:
     """Tune, and return all the weights. `out/weights.json` has the result so far after each generation."""
     identity = config.model_dump() | {"start": HeuristicAgent(weights=config.start).weights}
-    origin, means = provenance("cma"), []
+    origin, means, path = provenance("cma"), [], Path(out) / RESULT_FILE
     with claim_folder(out, "tuning", identity, [RESULT_FILE]):
+        saved = _saved_generations(path)
         for mean in _generations(config, workers):
             means.append(mean)
             # Self-play circles round its goal, so the result is an average over the last third of the run.
             weights = _agent(config, np.mean(means[2 * len(means) // 3 :], axis=0)).weights
             result = {"version": RESULT_VERSION, "generations": len(means), "weights": weights, "provenance": origin}
-            write_json(Path(out) / RESULT_FILE, result)
+            if len(means) >= saved:  # A second run repeats the first, whose result stays until it is caught up with.
+                write_json(path, result)
             if on_generation:
                 on_generation()
     return weights

@@ -42,6 +42,7 @@ _YIELDS = {
 YIELD = np.array([_YIELDS.get(district, 0.0) for district in District])
 """[district] roughly the points that a unique earns its owner each turn."""
 
+CHEAPEST = mask_of(district for district in District if COST[district] == 1)
 _ODD_COST = mask_of(district for district in District if COST[district] % 2)
 _HAUNTED = 1 << District.HAUNTED_QUARTER
 _TOWARDS_FIVE_TYPES = np.array([0.0, 0.2, 0.3, 0.55, 1.0, 0.5, 0.0])  # [types with the new one]

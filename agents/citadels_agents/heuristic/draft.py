@@ -3,6 +3,7 @@
 import numpy as np
 
 from citadels_agents.heuristic.attacks import setback
+from citadels_agents.heuristic.districts import CHEAPEST
 from citadels_agents.heuristic.guessing import appeal, suits
 from citadels_agents.heuristic.outlook import Outlook
 from citadels_agents.heuristic.plans import gathered_cards, gathered_gold, income_is_cards, prospect
@@ -38,7 +39,6 @@ _EXTRAS = {  # gold, and cards or their like, that a character can count on
 }
 _EXTRA_GOLD = np.array([_EXTRAS.get(character, (0, 0))[0] for character in Character], np.int64)
 _EXTRA_CARDS = np.array([_EXTRAS.get(character, (0, 0))[1] for character in Character], np.float64)
-_CHEAPEST = mask_of(district for district in District if COST[district] == 1)
 _SEIZABLE = mask_of(district for district in District if COST[district] <= marshal.MAX_COST) & ~defences.KEEP
 
 
@@ -124,7 +124,7 @@ def _ability(g: State, w: Weights, me: Outlook, character: int) -> float:
         points = 0.5 * w.crown * me.future * (offset_between(g, g.crown, seat) - 1) / g.players
     elif character == Character.BISHOP:
         size = g.city[seat].total / size_to_complete(g)
-        exposed = size * size + (0.5 if g.city[seat].kinds & _CHEAPEST else 0.0)
+        exposed = size * size + (0.5 if g.city[seat].kinds & CHEAPEST else 0.0)
         points = w.shelter * exposed * _chance_in_play(g, seat, MILITARY_RANK)
     elif character == Character.MARSHAL:
         for other in bits(opponents(g, seat)):
@@ -133,7 +133,7 @@ def _ability(g: State, w: Weights, me: Outlook, character: int) -> float:
                 points = max(points, w.seizing * (gain + setback(g, w, me, other)))
     elif rank == MILITARY_RANK:
         for other in bits(opponents(g, seat)):
-            if not is_completed(g, other) and (g.city[other].kinds & _CHEAPEST or g.gold[seat] >= 2):
+            if not is_completed(g, other) and (g.city[other].kinds & CHEAPEST or g.gold[seat] >= 2):
                 points = max(points, w.striking * (setback(g, w, me, other) + me.spite[other]))
     elif character == Character.QUEEN:
         points = 3 * me.coin * 2 / g.players

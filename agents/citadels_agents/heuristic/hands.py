@@ -3,7 +3,7 @@
 import numpy as np
 
 from citadels_agents.heuristic.outlook import Outlook
-from citadels_agents.heuristic.plans import builds_left, cards_worth, gain_from, gathered_gold, gold_due, plan
+from citadels_agents.heuristic.plans import builds_left, cards_worth, gain_from, plan, purse
 from citadels_agents.heuristic.rivals import finishing
 from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bits, has_bit, jit
@@ -16,12 +16,6 @@ from citadels_env.engine.state import State
 VAULT_POINTS = 3.0
 _IN_DECK = [sum(COPIES[d] for d in bits(ALL_BASICS) if TYPE[d] == kind) or UNIQUES_IN_PLAY for kind in range(TYPES)]
 _SHARE_OF_DECK = np.array(_IN_DECK) / DECK_SIZE
-
-
-@jit
-def _purse(g: State, me: Outlook) -> int:
-    """The gold that this turn's builds can count on."""
-    return g.gold[me.seat] + gold_due(g) + (0 if g.turn.gathered else gathered_gold(g, me.seat))
 
 
 @jit
@@ -53,7 +47,7 @@ def own_card(g: State, w: Weights, me: Outlook, district: int) -> float:
     is_spare = copies(g.piles[me.seat], district) - copies(g.chosen, district) > 1
     if is_spare or has_bit(construction.barred(g, me.seat), district):
         return 0.0
-    gold = _purse(g, me)
+    gold = purse(g, me)
     points = _kept_for_later(g, w, me, district, gold) * 2 / (2 + w.card_glut * max(0, me.count - 1))
     gain, first, _, _ = plan(g, w, me, g.turn.character, gold, builds_left(g))
     return points + me.haste * gain if first == district else points

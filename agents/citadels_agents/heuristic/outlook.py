@@ -70,10 +70,16 @@ def missing(g: State, seat: int) -> int:
 
 
 @jit
+def fewest_missing(g: State) -> int:
+    fewest = missing(g, 0)
+    for seat in range(1, g.players):
+        fewest = min(fewest, missing(g, seat))
+    return fewest
+
+
+@jit
 def _turns_left(g: State, w: Weights, seat: int) -> float:
-    fewest = missing(g, seat)
-    for other in range(g.players):
-        fewest = min(fewest, missing(g, other))
+    fewest = fewest_missing(g)
     if fewest == 0 or g.round_number >= g.max_rounds:
         return float(popcount(g.secrets.characters[seat] >> g.now.called + 1)) if g.now.called else 0.0
     return w.pace * (fewest - (0.75 if fewest == missing(g, seat) else 0.5))

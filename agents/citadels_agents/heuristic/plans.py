@@ -161,9 +161,9 @@ def prospect(g: State, w: Weights, me: Outlook, character: int, gold: int, cards
     """The worth of going on with this stash, this many unseen cards besides the hand, and this many builds."""
     gain, _, gold_left, builds_left = plan(g, w, me, character, gold, builds)
     if cards > 0 and builds_left > 0:
-        purse = min(gold_left, _DEAREST)
-        chance = 1 - grow(-2 * cards * _AFFORDABLE[purse])
-        fresh = _MEAN_COST[purse] * (1 if character == Character.ALCHEMIST else 1 - me.coin) + w.tempo * me.future
+        reach = min(gold_left, _DEAREST)
+        chance = 1 - grow(-2 * cards * _AFFORDABLE[reach])
+        fresh = _MEAN_COST[reach] * (1 if character == Character.ALCHEMIST else 1 - me.coin) + w.tempo * me.future
         finish = me.finish / me.haste if me.missing == builds - builds_left + 1 else 0.0
         gain += chance * max(0.0, fresh + finish)
     return me.haste * gain + gold * me.coin + cards_worth(g, w, me, cards)
@@ -192,6 +192,12 @@ def gold_due(g: State) -> int:
     if g.turn.took_income or income_is_cards(g, g.turn.character):
         return 0
     return income(g, g.turn.seat, g.turn.character)
+
+
+@jit
+def purse(g: State, me: Outlook) -> int:
+    """The gold that this turn's builds can count on."""
+    return g.gold[me.seat] + gold_due(g) + (0 if g.turn.gathered else gathered_gold(g, me.seat))
 
 
 @jit

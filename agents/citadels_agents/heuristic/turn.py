@@ -9,6 +9,7 @@ from citadels_agents.heuristic.plans import (
     gold_due,
     income_is_cards,
     plan,
+    purse,
     rest_of_turn,
 )
 from citadels_agents.heuristic.rivals import survey_rivals
@@ -40,8 +41,7 @@ def worth_building_now(g: State, w: Weights, me: Outlook, district: int, gain: f
 
 @jit
 def _next_build(g: State, w: Weights, me: Outlook) -> int:
-    gold = g.gold[me.seat] + gold_due(g) + (0 if g.turn.gathered else gathered_gold(g, me.seat))
-    gain, district, _, _ = plan(g, w, me, g.turn.character, gold, builds_left(g))
+    gain, district, _, _ = plan(g, w, me, g.turn.character, purse(g, me), builds_left(g))
     return district if district != NO_DISTRICT and worth_building_now(g, w, me, district, gain) else NO_DISTRICT
 
 

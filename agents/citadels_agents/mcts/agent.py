@@ -3,17 +3,18 @@
 import math
 import time
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Real
 from threading import Event
 from typing import Any
 
 import numpy as np
 
 from citadels_agents.heuristic import HeuristicAgent
+from citadels_agents.heuristic.turn import NO_ACTION
 from citadels_agents.mcts.report import ActionReport, SearchReport
-from citadels_agents.mcts.search import NO_ACTION, choose, plain_move
+from citadels_agents.mcts.search import choose, plain_move
 from citadels_agents.mcts.searcher import Evaluator, Searcher
 from citadels_agents.mcts.settings import Rollout
+from citadels_agents.parameters import real_number
 from citadels_env import ACTIONS, Action, CompiledBot, View
 from citadels_env.engine.chance import Stream
 from citadels_env.names import lookup, whole_number
@@ -22,12 +23,6 @@ from citadels_env.options import MAX_ROUNDS, SEED_LIMIT
 DEFAULT_SIMULATIONS = 1000
 MAX_SIMULATIONS = 10**9
 MAX_THREADS = 256
-
-
-def _number(value: Any, what: str, least: float, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= most:
-        raise ValueError(f"{what} must be a number from {least:g} to {most:g}, not {value!r}")
-    return float(value)
 
 
 def _rollout_policy(rollout: Any) -> tuple[Rollout, HeuristicAgent]:
@@ -55,7 +50,7 @@ class MCTSAgent:
         if simulations is None:
             simulations = DEFAULT_SIMULATIONS if seconds is None else MAX_SIMULATIONS
         self._simulations = whole_number(simulations, "simulations", 1, MAX_SIMULATIONS)
-        self._seconds = math.inf if seconds is None else _number(seconds, "seconds", 0.001, 10**6)
+        self._seconds = math.inf if seconds is None else real_number(seconds, "seconds", 0.001, 10**6)
         self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
         self._evaluate, self._batch_size = evaluate, whole_number(batch_size, "batch_size", 1, 2**16)
         if evaluate is not None and not callable(evaluate):
@@ -64,7 +59,7 @@ class MCTSAgent:
         if rounds == 0 and evaluate is None:
             raise ValueError("horizon=0 needs `evaluate`: the built-in estimate only judges the start of a round")
         policy, heuristic = _rollout_policy(rollout)
-        exploration, trust = _number(exploration, "exploration", 0, 1000), _number(trust, "trust", 0, 1)
+        exploration, trust = real_number(exploration, "exploration", 0, 1000), real_number(trust, "trust", 0, 1)
         settings = self._simulations, exploration, trust, rounds, policy
         self._bot = CompiledBot(choose, (*heuristic.weights.values(), *settings))
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from citadels_agents.heuristic.districts import YIELD, count_types
-from citadels_agents.heuristic.outlook import missing
+from citadels_agents.heuristic.districts import CHEAPEST, YIELD, count_types
+from citadels_agents.heuristic.outlook import fewest_missing, missing
 from citadels_env.compiling import Code, Record, bits, field, jit, popcount
-from citadels_env.engine.cards import ALL_UNIQUES, COST, OF_TYPE, TYPES, District, DistrictType, mask_of
+from citadels_env.engine.cards import ALL_UNIQUES, COST, OF_TYPE, TYPES, District, DistrictType
 from citadels_env.engine.cities import owns
 from citadels_env.engine.rules import construction, scoring
 from citadels_env.engine.state import State
@@ -51,20 +51,11 @@ FEATURES = len(Feature)
 _NEAR_STAGES = 5
 STAGES = 2 * _NEAR_STAGES
 
-_CHEAPEST = mask_of(district for district in District if COST[district] == 1)
 _TURNS_GOLD = 3
 
 
 class Features(Record):
     of: list[float] = field(np.float64, FEATURES)
-
-
-@jit
-def fewest_missing(g: State) -> int:
-    fewest = missing(g, 0)
-    for seat in range(1, g.players):
-        fewest = min(fewest, missing(g, seat))
-    return fewest
 
 
 @jit
@@ -119,7 +110,7 @@ def describe(g: State, seat: int, out: Features) -> None:
     out.of[Feature.LARGEST_INCOME] = income
     out.of[Feature.TRADE_DISTRICTS] = popcount(city & OF_TYPE[DistrictType.TRADE])
     out.of[Feature.YIELD] = per_turn
-    out.of[Feature.FRAGILE] = popcount(city & _CHEAPEST)
+    out.of[Feature.FRAGILE] = popcount(city & CHEAPEST)
     out.of[Feature.CROWN] = g.crown == seat
     out.of[Feature.PICKS_LATE] = offset_between(g, g.crown, seat) / (g.players - 1)
     out.of[Feature.TREASURY] = owns(g, seat, District.IMPERIAL_TREASURY)

@@ -8,6 +8,7 @@ import numpy as np
 
 from citadels_agents import greedy, random_bot
 from citadels_agents.heuristic import policy as heuristic
+from citadels_agents.heuristic.turn import NO_ACTION
 from citadels_agents.mcts.evaluation import judge
 from citadels_agents.mcts.settings import Rollout, read_settings
 from citadels_agents.mcts.tree import (
@@ -29,14 +30,13 @@ from citadels_agents.mcts.tree import (
 from citadels_agents.mcts.worlds import invent_world, weigh_picks
 from citadels_agents.scratch import on_stack
 from citadels_env.compiling import Floats, entry, has_bit, jit
-from citadels_env.engine.actions import ACTION_COUNT, USE
+from citadels_env.engine.actions import USE
 from citadels_env.engine.cards import Character, mask_of
 from citadels_env.engine.chance import Purpose, Stream, derive, draw_seed
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.play import advance, is_legal, is_over
-from citadels_env.engine.state import State
+from citadels_env.engine.state import DRAFT_SLOTS, State
 
-NO_ACTION = ACTION_COUNT
 _RIPE = 8  # visits before a node gets edges
 _CHECK_EVERY = 8  # simulations
 _GIFTS = mask_of((Character.MERCHANT, Character.ARCHITECT, Character.QUEEN, Character.TAX_COLLECTOR))
@@ -89,8 +89,8 @@ def descend(view: State, parameters: Floats, search: Search, tree: Tree, world: 
     while not is_over(world) and (world.round_number <= last_round if settings.horizon else in_tree):
         action = plain_move(world)
         if action == NO_ACTION:
-            if world.decision == Decision.PICK:
-                rng.counter = derive(world.seed, Purpose.BOT, 16 * world.round_number + world.now.slot)
+            if world.decision == Decision.PICK:  # A fresh stream keeps the luck alike once the lines have parted.
+                rng.counter = derive(world.seed, Purpose.BOT, DRAFT_SLOTS * world.round_number + world.now.slot)
             action = _policy_move(world, parameters, rng)
             if in_tree and world.actor == view.actor:
                 in_tree = has_room(tree, search, world) and path.length + 2 <= MAX_PATH

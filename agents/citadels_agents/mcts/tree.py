@@ -17,6 +17,7 @@ ROOT = 1  # the root's key
 # An edge's value starts at its node's, as if from this many visits; that of an action not favoured, somewhat lower.
 _PRIOR_VISITS = 8
 _PRIOR_HANDICAP = 0.08
+_INNER_EXPLORATION = 0.4  # a share of the root's: what is tried further down lowers the value of the action above
 
 
 class Slot(Record):
@@ -103,7 +104,7 @@ def select(tree: Tree, search: Search, settings: Settings, g: State, node: int, 
     """The action to try at a node, and its edge: PUCT, with each action's availability for the node's visits."""
     seat, key = g.actor, tree[node].key
     mean = tree[node].wins[seat] / max(1, tree[node].visits)
-    exploration = settings.exploration * (1.0 if key == ROOT else 0.4)
+    exploration = settings.exploration * (1.0 if key == ROOT else _INNER_EXPLORATION)
     best, best_edge, top = 0, 0, -np.inf
     for index in range(g.legal_count):
         action = g.legal[index]

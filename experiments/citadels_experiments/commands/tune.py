@@ -28,6 +28,6 @@ def command(
         task = progress.add_task("Generations", total=settings.generations)
         weights = tune(settings, out, workers, lambda: progress.advance(task))
     print("type: heuristic\nweights:")
-    for name in settings.tune:
+    for name in dict.fromkeys([*settings.tune, *settings.start]):
         print(f"  {name}: {weights[name]:g}")
     print(f"# Saved in {printable(str(out / RESULT_FILE))}")
