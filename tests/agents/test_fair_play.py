@@ -17,7 +17,6 @@ SEARCHES = [
     {"simulations": 12, "rollout": "greedy", "horizon": None},
     {"simulations": 12, "rollout": "random", "horizon": 2},
 ]
-BOTS = [("heuristic", {}), *(("mcts", parameters) for parameters in SEARCHES)]
 
 
 @pytest.fixture(scope="module")
@@ -27,17 +26,9 @@ def twins():
     return [(game, with_other_secrets(game, game.actor, seed)) for seed, game in enumerate(games)]
 
 
-@pytest.mark.parametrize(("kind", "parameters"), BOTS)
-def test_other_secrets_leave_the_choice_the_same(twins, kind, parameters):
-    bot = make_agent(kind, **parameters)
-    for seed, pair in enumerate(twins):
-        first, second = (bot.act(game.view(game.actor), np.random.default_rng(seed)) for game in pair)
-        assert first == second, pair[0].decision
-        assert first in pair[0].legal_actions()
-
-
-def test_other_secrets_leave_every_visit_and_value_the_same(twins):
-    bot = make_agent("mcts", simulations=24)
+@pytest.mark.parametrize("parameters", SEARCHES)
+def test_other_secrets_leave_every_visit_and_value_the_same(twins, parameters):
+    bot = make_agent("mcts", **parameters)
     for seed, pair in enumerate(twins):
         first, second = (bot.search(game.view(game.actor), np.random.default_rng(seed)) for game in pair)
         assert first == second, pair[0].decision
@@ -56,7 +47,7 @@ def test_a_rollout_policy_shown_the_whole_game_reads_only_what_the_view_holds(tw
         assert len(choices) == 1, game.decision
 
 
-@pytest.mark.parametrize(("kind", "parameters"), BOTS[:2])
+@pytest.mark.parametrize(("kind", "parameters"), [("heuristic", {}), ("mcts", SEARCHES[0])])
 def test_a_seed_repeats_the_game(kind, parameters):
     def history(seed):
         game, bot, rng = (

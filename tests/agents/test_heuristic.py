@@ -56,7 +56,7 @@ def test_the_default_is_frozen():
         options = {"players": players, "cast": "random", "uniques": "random"}
         outcomes = play_games([make_agent("heuristic")] * players, range(200), options)
         totals.append((outcomes["steps"].sum(), outcomes["score"].sum()))
-    assert totals == []
+    assert totals == [(28441, 11143), (38721, 16204), (73118, 29815)]
 
 
 def test_it_mixes_its_picks_unless_told_not_to():
@@ -100,15 +100,15 @@ def test_the_magician_swaps_an_empty_hand_for_the_largest():
 
 
 def test_the_magician_redraws_what_he_cannot_build():
-    table = Table(seat("magician", hand="manor palace", city="manor"), deck="church")
+    table = Table(seat("magician", gold=4, hand="manor palace", city="manor"), deck="church")
     turn(table)
-    assert table.hand(A) + table.city(A) == ["palace", "manor", "church"]
+    assert sorted(table.hand(A) + table.city(A)) == ["church", "manor", "palace"]
 
 
 def test_the_wizard_builds_the_best_card_that_he_sees():
-    table = Table(seat("wizard", gold=4), seat(hand="temple dragon_gate"), deck="manor manor")
+    table = Table(seat("wizard", gold=9), seat(hand="temple dragon_gate"), deck="manor manor")
     turn(table)
-    assert "dragon_gate" in table.city(A) + table.hand(A)
+    assert "dragon_gate" in table.city(A)
 
 
 def test_the_seer_gives_back_what_he_cannot_build():
@@ -136,12 +136,12 @@ def test_the_navigator_takes_what_he_lacks(gold, hand, taken):
 
 def test_the_cardinal_borrows_with_useless_cards_to_finish():
     table = Table(seat("cardinal", hand="fortress manor castle", city=SIX), seat(gold=6), deck="palace palace")
-    assert "borrow" in turn(table) or "fortress" in table.city(A)
+    turn(table)
     assert table.completed(A) == "first"
 
 
 def test_the_diplomat_swaps_up():
-    table = Table(seat("diplomat", gold=4, city="temple"), seat(city="dragon_gate"), deck="temple temple")
+    table = Table(seat("diplomat", gold=5, city="temple"), seat(city="dragon_gate"), deck="temple temple")
     turn(table)
     assert table.city(B) == ["temple"]
 

@@ -7,7 +7,7 @@ from citadels_agents import make_agent
 from tests.env.table import SIX, A, B, Table, cards, seat
 
 # Cities without a noble or religious district, so that they fit beside SIX. Their costs add up to 22 and 20.
-COMPLETE = "market trading_post docks harbor prison barracks dragon_gate"
+COMPLETE = "market trading_post docks harbor prison barracks great_wall"
 ONE_SHORT = "watchtower docks harbor town_hall prison fortress"
 
 
