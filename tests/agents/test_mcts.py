@@ -41,7 +41,7 @@ def test_stopping_early_never_changes_the_choice():
     for seed in range(120):
         view = game.view(game.actor)
         action = bot.act(view, np.random.default_rng(seed))
-        assert str(action).startswith("use") or action == search(view, seed, simulations=100).best
+        assert str(action).startswith(("use", "take income")) or action == search(view, seed, simulations=100).best
         game.step(action)
 
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from citadels_agents.heuristic import HeuristicAgent
 from citadels_agents.heuristic.turn import NO_ACTION
+from citadels_agents.mcts.plain import plain_move
 from citadels_agents.mcts.report import ActionReport, SearchReport
-from citadels_agents.mcts.search import choose, plain_move
+from citadels_agents.mcts.search import choose
 from citadels_agents.mcts.searcher import Evaluator, Searcher
 from citadels_agents.mcts.settings import Rollout
 from citadels_agents.parameters import real_number
@@ -40,7 +41,7 @@ class MCTSAgent:
         simulations: int | None = None,
         seconds: float | None = None,
         exploration: float = 0.4,
-        trust: float = 0.4,
+        trust: float = 0.15,
         rollout: str | HeuristicAgent = "heuristic",
         horizon: int | None = 1,
         threads: int = 1,

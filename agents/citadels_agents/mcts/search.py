@@ -10,6 +10,7 @@ from citadels_agents import greedy, random_bot
 from citadels_agents.heuristic import policy as heuristic
 from citadels_agents.heuristic.turn import NO_ACTION
 from citadels_agents.mcts.evaluation import judge
+from citadels_agents.mcts.plain import plain_move
 from citadels_agents.mcts.settings import Rollout, read_settings
 from citadels_agents.mcts.tree import (
     MAX_PATH,
@@ -29,29 +30,16 @@ from citadels_agents.mcts.tree import (
 )
 from citadels_agents.mcts.worlds import invent_world, weigh_picks
 from citadels_agents.scratch import on_stack
-from citadels_env.compiling import Floats, entry, has_bit, jit
-from citadels_env.engine.actions import USE
-from citadels_env.engine.cards import Character, mask_of
+from citadels_env.compiling import Floats, entry, jit
 from citadels_env.engine.chance import Purpose, Stream, derive, draw_seed
 from citadels_env.engine.codes import Decision
-from citadels_env.engine.play import advance, is_legal, is_over
+from citadels_env.engine.play import advance, is_over
 from citadels_env.engine.state import DRAFT_SLOTS, State
 
 _RIPE = 8  # visits before a node gets edges
 _CHECK_EVERY = 8  # simulations
-_GIFTS = mask_of((Character.MERCHANT, Character.ARCHITECT, Character.QUEEN, Character.TAX_COLLECTOR))
 _SLOT = Slot.dtype
 _new_stream, _new_state, _new_search, _new_path = map(on_stack, (Stream, State, Search, Path))
-
-
-@entry
-def plain_move(g: State) -> int:
-    """The only legal action, or a bonus that costs nothing. NO_ACTION if there is something to think about."""
-    if g.legal_count == 1:
-        return g.legal[0]
-    if g.decision == Decision.TURN and has_bit(_GIFTS, g.turn.character) and is_legal(g, USE[g.turn.character]):
-        return USE[g.turn.character]
-    return NO_ACTION
 
 
 @jit
