@@ -37,7 +37,7 @@ def decode(content: bytes) -> str:
 def parse(text: str) -> Any:
     """Parse one YAML or JSON document, or raise a ValueError that names the line."""
     try:
-        return yaml.load(_plain_whitespace(text), _Loader)
+        return yaml.load(_without_fence(_plain_whitespace(text)), _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
@@ -57,6 +57,15 @@ def _plain_whitespace(text: str) -> str:
     if is_json:  # editors of JSON settings allow comment lines
         lines = ["" if line.lstrip().startswith("//") else line for line in lines]
     return "\n".join(lines).replace("\t", "  ")
+
+
+def _without_fence(text: str) -> str:
+    """Blank a Markdown fence that was copied along with the whole text, keeping the line numbers."""
+    lines = text.rstrip().split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    if first < len(lines) - 1 and lines[first].lstrip().startswith("```") and lines[-1].strip() == "```":
+        return "\n" * (first + 1) + "\n".join(lines[first + 1 : -1])
+    return text
 
 
 def _refuse(node: Any, problem: str) -> yaml.MarkedYAMLError:

@@ -118,3 +118,8 @@ def test_a_malformed_override_is_refused(saved, override):
 def test_an_unknown_name_is_refused():
     with pytest.raises(UserError, match="no such file, and no shipped config"):
         load_config("nowhere", Config)
+
+
+def test_a_markdown_fence_round_the_whole_file_is_ignored(tmp_path):
+    (tmp_path / "pasted.yaml").write_bytes(b"\r\n```yaml\r\ngames: 10\r\n```\r\n")
+    assert read_mapping(tmp_path / "pasted.yaml") == {"games": 10}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from citadels_agents import make_agent
+from citadels_agents import agent_types, make_agent
 from citadels_env import SCORE_PARTS, Character, District, Replay, play_games
 from citadels_experiments import cli
 from citadels_experiments.config_files import SHIPPED_CONFIGS, load_config, read_mapping
@@ -191,6 +191,12 @@ def test_shipped_tournaments_are_valid(name):
     matchups = make_plan(load_config(name, TournamentConfig)).matchups
     assert all(a.first_game + a.games == b.first_game for a, b in itertools.pairwise(matchups))
     assert matchups
+
+
+def test_the_leaderboard_has_every_built_in_bot_and_a_balanced_schedule():
+    (matchup,) = make_plan(load_config("leaderboard", TournamentConfig)).matchups
+    assert set(matchup.bots) == set(agent_types())
+    assert matchup.deals % matchup.cycle == 0
 
 
 def test_results_of_the_first_release_still_open():

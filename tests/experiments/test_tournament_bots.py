@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from citadels_agents import make_agent
-from citadels_env import Replay
+from citadels_env import Game, GameOptions, Replay, play_game
 from citadels_experiments.errors import UserError
+from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.games import seat_rng
 from citadels_experiments.tournament import BotFaultError, Results, run_tournament
 from tests.experiments.tournaments import BOTS, against_greedy, assert_same_results, contents, users_bot
@@ -64,6 +65,43 @@ def test_a_replay_notes_the_probabilities_of_a_bot_that_gives_them(tmp_path):
     assert len(noted) > 10
     assert all(frame.seat == 1 and frame.action in frame.note["policy"] for frame in noted)
     assert not any(frame.note for frame in results.replay(5, policies=False).frames)
+
+
+@pytest.mark.integration
+def test_a_replay_of_a_compiled_table_notes_what_a_search_finds(tmp_path):
+    replay = run_tournament(against_greedy({"type": "mcts", "simulations": 8}, games=4), tmp_path).replay(1)
+    noted = [frame for frame in replay.frames if frame.note]
+    assert len(noted) > 10
+    assert all(frame.seat == 1 and frame.action in frame.note["visits"] and frame.note["values"] for frame in noted)
+
+
+@pytest.mark.parametrize("outsider", range(4))
+def test_compiled_bots_beside_a_python_bot_choose_as_in_the_engines_loop(outsider):
+    agents = dict(enumerate(map(make_agent, ["greedy", "random", "greedy", "random"])))
+    expected = play_game(list(agents.values()), 7, GameOptions()).history
+    compiled, game = CompiledSeats({seat: agents[seat] for seat in agents if seat != outsider}), Game(seed=7)
+    seating = compiled.seat(game, range(4))
+    while not game.is_over:
+        if game.actor == outsider:
+            game.step(expected[len(game.history)])
+        else:
+            compiled.play(game, seating)
+    assert game.history == expected
+
+
+@pytest.mark.parametrize("checkpoint", ["run", "run/model.safetensors"])
+def test_games_of_a_retrained_network_are_not_mixed_with_older_ones(tmp_path, checkpoint):
+    class Loader(type(make_agent("greedy"))):
+        def __init__(self, checkpoint):
+            super().__init__()
+
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run/model.safetensors").write_text("old")
+    config = against_greedy({"type": Loader, "checkpoint": str(tmp_path / checkpoint)})
+    run_tournament(config, tmp_path / "out")
+    (tmp_path / "run/model.safetensors").write_text("new")
+    with pytest.raises(UserError, match="before the checkpoint of 'mine' changed"):
+        run_tournament(config, tmp_path / "out")
 
 
 def test_a_bots_generator_does_not_show_the_games_seed():

@@ -1,15 +1,8 @@
-# Every built-in bot that needs no checkpoint, in a round robin that plays each set of four equally often.
+# Every built-in bot at its default settings, in a round robin that plays each set of four on ten deals.
+# It takes about four minutes of one core, nearly all of it in the two searches.
 title: Leaderboard
 seed: 1
-games: 4200
+games: 600
+shard_games: 60
 game: {players: 4, cast: first_game}
-agents:
-  random: {type: random}
-  greedy: {type: greedy}
-  heuristic: {type: heuristic}
-  rusher: {type: heuristic, style: rusher}
-  big_builder: {type: heuristic, style: big_builder}
-  hoarder: {type: heuristic, style: hoarder}
-  five_types: {type: heuristic, style: five_types}
-  crown_seeker: {type: heuristic, style: crown_seeker}
-  aggressor: {type: heuristic, style: aggressor}
+agents: [random, greedy, heuristic, mcts, ppo, champion]

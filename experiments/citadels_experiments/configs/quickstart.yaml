@@ -1,4 +1,4 @@
-# The three compiled bots in a round robin. Each deal is played four times, with the bots moved on by one seat.
+# The three quickest bots in a round robin. Each deal is played four times, with the bots moved on by one seat.
 title: Quickstart
 seed: 1
 games: 6000

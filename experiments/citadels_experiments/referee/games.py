@@ -1,7 +1,6 @@
 """Play games move by move, asking each seat's bot through the guard."""
 
 import hashlib
-import math
 import random
 import reprlib
 from collections import defaultdict
@@ -12,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from citadels_env import Game, GameOptions
-from citadels_experiments.referee.bots import BotSpec, acts_in_batches
+from citadels_experiments.referee.bots import BotSpec, acts_in_batches, is_compiled
+from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import BotError, Call, Guard
 
 GAMES_AT_ONCE = 256  # when a bot acts in batches
@@ -65,7 +65,7 @@ def play(job: Job, guard: Guard) -> Iterator[Played]:
     # Bots that draw on the global generators still repeat themselves.
     random.seed(job.games[0].seed)
     np.random.seed(job.games[0].seed % 2**32)
-    _warm_up(job.options)
+    warm_up(job.options)
     referee = _Referee(job, guard)
     width = GAMES_AT_ONCE if job.batching and referee.batched else 1
     for start in range(0, len(job.games), width):
@@ -79,33 +79,7 @@ def play(job: Job, guard: Guard) -> Iterator[Played]:
                 return
 
 
-def policies(job: Job, guard: Guard, actions: Sequence[int]) -> Iterator[tuple[int, dict[str, float]]]:
-    """Go through the job's one game again, and yield what each bot that has a `policy` makes of each real choice."""
-    (seating,) = job.games
-    _warm_up(job.options)
-    game = Game(seed=seating.seed, **job.options.as_dict())
-    agents = {seat: job.bots[bot].build() for seat, bot in enumerate(seating.bots)}
-    agents = {seat: agent for seat, agent in agents.items() if hasattr(agent, "policy")}
-    unprepared = {seat for seat, agent in agents.items() if hasattr(agent, "reset")}
-    for step, action in enumerate(actions):
-        seat = game.actor
-        if seat in agents and len(game.legal_actions()) > 1:
-            where, limit = Call(seating.number, seat, step), job.limit(seating.bots[seat])
-            try:
-                if seat in unprepared:
-                    unprepared.remove(seat)
-                    guard.call(where, limit, agents[seat].reset, seat, job.options)
-                yield step, guard.call(where, limit, _policy, agents[seat], game.view(seat))
-            except BotError:
-                del agents[seat]  # the game stands without these notes
-        game.step(action)
-
-
-def _policy(agent: Any, view: Any) -> dict[str, float]:
-    return {str(action): round(float(p), 4) for action, p in agent.policy(view).items() if math.isfinite(p)}
-
-
-def _warm_up(options: GameOptions) -> None:
+def warm_up(options: GameOptions) -> None:
     """Load the engine's compiled code now, so that the time is not charged to a bot."""
     game = Game(seed=0, **options.as_dict())
     game.step(game.legal_actions()[0])
@@ -116,18 +90,21 @@ def _warm_up(options: GameOptions) -> None:
 class _Table:
     """A game in progress."""
 
-    def __init__(self, seating: Seating, options: GameOptions, agents: list[Any]) -> None:
+    def __init__(self, seating: Seating, options: GameOptions, agents: list[Any], compiled: CompiledSeats) -> None:
         self.seating = seating
         self.agents = agents  # None in a forfeited seat
         self.rngs = [seat_rng(seating.seed, seat) for seat in range(len(agents))]
         self.game = Game(seed=seating.seed, **options.as_dict())
-        self.steps = 0
+        self.compiled_seating = compiled.seat(self.game, seating.bots)
         self.faults: list[Fault] = []
+
+    @property
+    def steps(self) -> int:
+        return len(self.game.history)
 
     def step(self, seat: int, action: Any) -> None:
         try:
             self.game.step(action)
-            self.steps += 1
         except (ValueError, TypeError, OverflowError):
             legal = ", ".join(map(str, self.game.legal_actions()))
             shown = repr(str(action)) if isinstance(action, int | str) else reprlib.repr(action)
@@ -145,17 +122,20 @@ class _Referee:
         present = sorted({bot for seating in job.games for bot in seating.bots})
         self.spare = {bot: job.bots[bot].build() for bot in present}
         self.batched = {bot for bot, agent in self.spare.items() if acts_in_batches(agent)}
+        # A user's bot sees every decision, under the time limit. Built-in ones take the short cuts of `_advance`.
+        self.built_in = {bot for bot in present if not job.bots[bot].is_users}
+        self.compiled = CompiledSeats({bot: self.spare[bot] for bot in self.built_in if is_compiled(self.spare[bot])})
         self.instances: dict[tuple[int, int, int], Any] = {}
 
     def seat(self, lane: int, seating: Seating) -> _Table:
-        """Each seat has an instance of its own. Games in progress share it only if it acts in batches."""
+        """Each seat has an instance of its own. Games in progress share it only if it keeps no state per game."""
         agents = []
         for seat, bot in enumerate(seating.bots):
-            key = (bot, seat, 0 if bot in self.batched else lane)
+            key = (bot, seat, 0 if bot in self.batched or bot in self.compiled.numbers else lane)
             if key not in self.instances:
                 self.instances[key] = self.spare.pop(bot) if bot in self.spare else self.job.bots[bot].build()
             agents.append(self.instances[key])
-        return _Table(seating, self.job.options, agents)
+        return _Table(seating, self.job.options, agents, self.compiled)
 
     def play(self, tables: list[_Table]) -> Iterator[_Table]:
         """Yield each table when its game ends, or a fault stops it."""
@@ -181,10 +161,15 @@ class _Referee:
     def _advance(self, table: _Table) -> int | None:
         """Play on until a seat that acts in batches must decide, and return that seat."""
         while (seat := table.game.actor) is not None and not self._stopped(table):
+            bot = table.seating.bots[seat]
             if table.agents[seat] is None:
                 legal = table.game.legal_actions()
                 table.step(seat, legal[table.rngs[seat].integers(len(legal))])
-            elif table.seating.bots[seat] in self.batched and self.job.batching:
+            elif bot in self.compiled.numbers:
+                self._ask(table, seat, self.compiled.play, table.game, table.compiled_seating)
+            elif bot in self.built_in and len(legal := table.game.legal_actions()) == 1:
+                table.step(seat, legal[0])
+            elif bot in self.batched and self.job.batching:
                 return seat
             else:
                 self._act_alone(table, seat)

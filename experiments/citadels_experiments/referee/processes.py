@@ -15,8 +15,10 @@ from typing import Any
 
 from citadels_experiments.errors import RunError
 from citadels_experiments.referee import games
+from citadels_experiments.referee.annotation import annotate
 from citadels_experiments.referee.games import Job, Played
 from citadels_experiments.referee.guard import JOURNAL_BYTES, BotError, Call, read_journal, timed_out
+from citadels_experiments.showing.notes import Note
 
 _MAX_UNEXPLAINED_DEATHS = 3
 
@@ -89,12 +91,12 @@ class Referees:
                 job = _after_death(job, death, deaths)
         return played
 
-    def policies(self, job: Job, actions: Sequence[int]) -> dict[int, dict[str, float]]:
-        """By step, the bots' probabilities in the job's one game, as far as they give them."""
+    def notes(self, job: Job, actions: Sequence[int]) -> dict[int, Note]:
+        """By step, the bots' notes on the job's one game, as far as they give them."""
         found = {}
         with contextlib.suppress(_Died), self._process() as process:
-            for step, policy in process.request(games.policies, job, actions):
-                found[step] = policy
+            for step, note in process.request(annotate, job, actions):
+                found[step] = note
         return found
 
     def close(self) -> None:

@@ -219,8 +219,11 @@ def _digests(bot: BotSpec) -> Iterator[tuple[str, str]]:
     if bot.code is not None:
         yield "the code", hashlib.sha256(bot.code).hexdigest()
     for key, value in bot.params.items():
-        if _names_a_file(key, value) and Path(value).is_file():
-            with open(value, "rb") as file:
+        if not _names_a_file(key, value):
+            continue
+        path = Path(value, "model.safetensors") if Path(value).is_dir() else Path(value)  # a training run's folder
+        if path.is_file():
+            with open(path, "rb") as file:
                 yield f"the {key}", hashlib.file_digest(file, "sha256").hexdigest()
 
 

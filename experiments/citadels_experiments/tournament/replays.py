@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from citadels_env import ENV_VERSION, Game, GameOptions, Replay, play_game
 from citadels_experiments.errors import UserError
+from citadels_experiments.referee.annotation import gives_notes
 from citadels_experiments.referee.bots import BotSpec
 from citadels_experiments.referee.games import Job, Seating
 from citadels_experiments.referee.processes import Referees
@@ -27,7 +28,7 @@ def game_from_actions(seed: int, options: GameOptions, actions: Sequence[int]) -
 def replay_game(
     shards: Path, summary: dict[str, Any], number: int, spec: Callable[[str], BotSpec], referees: Referees | None
 ) -> Replay:
-    """Game `number` of the files in `shards`. Bots' probabilities are noted if there are `referees` to ask them."""
+    """Game `number` of the files in `shards`. It has the bots' notes if there are `referees` to ask them."""
     rows = _rows(shards, number)
     if summary["provenance"]["env_version"] != ENV_VERSION:
         played_on = summary["provenance"]["env_version"]
@@ -37,17 +38,20 @@ def replay_game(
     faults = [fault for fault in summary["faults"] if fault["game"] == number]
     notes: dict[int, dict[str, Any]] = {f["step"]: {"fault": f"{f['bot']} {f['message']}"} for f in faults}
     if actions is None:  # compiled bots' moves are not stored, since the seed gives them again
-        game = play_game([spec(name).build() for name in names], seed, options)
+        agents = [spec(name).build() for name in names]
+        game = play_game(agents, seed, options)
+        if not any(map(gives_notes, map(spec, names), agents)):
+            referees = None  # saves starting a process
     else:
         game = game_from_actions(seed, options, actions)
     if not game.is_over or list(game.scores) != [row["score"] for row in rows]:
         raise UserError(f"game {number} does not end as it was recorded: a bot has changed since the tournament")
-    if actions is not None and referees is not None:
+    if referees is not None:
         with contextlib.suppress(UserError):  # a bot that is no longer at hand costs only the notes
             seating = Seating(number, seed, tuple(range(len(names))))
             job = Job([spec(name) for name in names], options, [seating], summary["config"]["move_seconds"])
-            for step, policy in referees.policies(job, actions).items():
-                notes.setdefault(step, {})["policy"] = policy
+            for step, note in referees.notes(job, list(map(int, game.history))).items():
+                notes.setdefault(step, {}).update(note)
     return Replay.from_game(game, names=names, notes=notes)
 
 

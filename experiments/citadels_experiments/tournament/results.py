@@ -63,7 +63,7 @@ class Results:
         return pd.read_parquet(self.folder / GAMES, columns=None if columns is None else list(columns))
 
     def replay(self, game: int, policies: bool = True) -> Replay:
-        """The game with this number. With `policies`, bots that have a `policy` are run to note their probabilities."""
+        """The game with this number. With `policies`, bots are run to note their probabilities or search values."""
         with contextlib.closing(Referees()) as referees:
             return replay_game(self.folder / GAMES, self.summary, int(game), self._spec, referees if policies else None)
 
