@@ -41,7 +41,10 @@ def test_a_class_from_a_notebook_plays_by_its_own_act(tmp_path):
         def act(self, view, rng):
             return next(action for action in view.legal_actions() if not str(action).startswith("build"))
 
+    act = Passive.act
     rows = run_tournament(against_greedy({"type": Passive}), tmp_path).games()
+    assert Passive.act is act
+    pd.testing.assert_frame_equal(run_tournament(against_greedy({"type": Passive}), tmp_path).games(), rows)
     assert rows[rows.bot == "mine"].builds.sum() == 0 < rows.builds.sum()
 
 

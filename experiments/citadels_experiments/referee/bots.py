@@ -45,7 +45,7 @@ class BotSpec:
 
     def _load(self, code: bytes) -> str:
         """Put the code in a module of its own, so that an edit during the run or a clash of names changes nothing."""
-        name = "_bot_" + hashlib.sha256(code + (self.file or "").encode()).hexdigest()[:16]
+        name = _module_name(code, self.file)
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             try:
@@ -69,7 +69,13 @@ def find_bot(name: str, kind: str | type, params: Mapping[str, Any], folder: Pat
     """The recipe for a bot of this type or class. Its file is looked for in `folder`, then in the current one."""
     folders = tuple(dict.fromkeys([str(folder), str(Path.cwd())]))
     if isinstance(kind, type):
-        return BotSpec(name, type_name(kind), params, folders, code=cloudpickle.dumps(kind))
+        for base in kind.__mro__:  # Python adds this attribute when first asked, which would change the packed bytes
+            getattr(base, "__annotations__", None)
+        code = cloudpickle.dumps(kind)
+        # Unpacking it in this process would replace the methods of the class with copies that have stale globals.
+        home = _module_name(code, None)
+        vars(sys.modules.setdefault(home, ModuleType(home)))["Bot"] = kind
+        return BotSpec(name, type_name(kind), params, folders, code=code)
     module, colon, _ = kind.rpartition(":")
     if not colon:
         return BotSpec(name, kind, params)
@@ -80,6 +86,10 @@ def find_bot(name: str, kind: str | type, params: Mapping[str, Any], folder: Pat
     if module.endswith(".py"):
         raise UserError(f"the bot {name!r} cannot be made: there is no file {module} in {' or '.join(folders)}")
     return BotSpec(name, kind, params, folders)
+
+
+def _module_name(code: bytes, file: str | None) -> str:
+    return "_bot_" + hashlib.sha256(code + (file or "").encode()).hexdigest()[:16]
 
 
 def type_name(kind: type) -> str:

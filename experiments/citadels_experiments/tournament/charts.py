@@ -80,7 +80,8 @@ def _scores(bots: dict[str, Json]) -> go.Figure:
     box = go.Box(y=list(range(len(bots))), **boxes, orientation="h", line={"color": _ACCENT, "width": 1.5})
     figure.add_trace(box.update(showlegend=False, hoverinfo="x"), row=1, col=1)
     for colour, part in zip(_PALETTE, next(iter(bots.values()))["points"], strict=False):
-        bar = go.Bar(x=[bot["points"][part] for bot in bots.values()], name=part.replace("_", " "), orientation="h")
+        points = [bot["points"][part] for bot in bots.values()]
+        bar = go.Bar(x=points, name=part.replace("_", " "), orientation="h", showlegend=any(points))
         figure.add_trace(bar.update(marker_color=colour, hovertemplate="%{x:.1f}"), row=1, col=2)
     legend = {"traceorder": "normal", "y": 1, "x": 1.01}
     figure.update_layout(barmode="stack", showlegend=True, legend=legend, height=max(figure.layout.height, 220))
@@ -119,7 +120,7 @@ def _turn_order(sizes: list[Json]) -> go.Figure:
         hover = _hover([f"{name}, position {position}" for position in positions], rates, ".1%")
         figure.add_trace(line.update(mode="lines+markers", line_color=colour, hovertext=hover, hoverinfo="text"))
     figure.update_xaxes(title="Position in the first draft (1 holds the crown)", dtick=1, showgrid=False)
-    return figure.update_yaxes(title="Win rate", tickformat="~%", ticklabelstandoff=4)
+    return figure.update_yaxes(title={"text": "Win rate", "standoff": 12}, tickformat="~%", ticklabelstandoff=4)
 
 
 def _length(sizes: list[Json]) -> go.Figure:

@@ -14,6 +14,7 @@ _TEMPLATES = jinja2.Environment(
 
 def render_report(summary: Json) -> str:
     config = {key: value for key, value in summary["config"].items() if value not in (None, {"game": {}, "agents": {}})}
+    config["game"] = {key: value for key, value in config["game"].items() if value is not None}
     return _TEMPLATES.get_template("report.html").render(
         summary=summary,
         wording=wording,
