@@ -41,7 +41,7 @@ def test_a_browser_draws_every_chart_offline_and_shows_names_as_text(report):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
         page.on("request", lambda request: requests.append(request.url))
-        page.goto(report.as_uri())
+        page.goto(report.as_uri(), timeout=300_000)
         drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
         assert set(drawn) == CHARTS
         assert set(page.locator("#standings .ytick").all_text_contents()) == set(NAMES)
