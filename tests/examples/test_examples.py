@@ -1,5 +1,6 @@
 """Each example runs briefly against the real library, and its policy then enters a real tournament."""
 
+import re
 import runpy
 from collections import Counter
 from pathlib import Path
@@ -42,6 +43,15 @@ def after_each_call(monkeypatch, owner, method, note):
 def standing(config, out, name, games):
     """A tournament stops at a bot's first illegal move."""
     return run_tournament(config, out / "tournament", overrides=[f"games={games}"]).summary["agents"][name]
+
+
+def test_the_manuals_examples_run(monkeypatch, tmp_path):
+    pytest.importorskip("sb3_contrib")
+    page = (EXAMPLES.parent / "docs" / "libraries.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, {})
+    assert make_agent("ppo", checkpoint="runs/mine").spaces.encoding == "universal"
 
 
 def test_my_bot_plays_a_game_and_a_tournament(run_script, capsys, tmp_path):
