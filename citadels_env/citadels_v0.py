@@ -29,7 +29,7 @@ class CitadelsEnv(AECEnv):
     `max_cycles` is PettingZoo's name for `max_rounds`.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "citadels_v0",
         "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
@@ -97,7 +97,7 @@ class CitadelsEnv(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.possible_agents[self._game.crown]
         self._ended = False
         self._renderer.restart()

@@ -1,6 +1,7 @@
 """A table as a picture, for `rgb_array` rendering. It reads nothing but the public table and a view's own secrets."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -79,7 +80,7 @@ def _draw_header(pen: ImageDraw.ImageDraw, table: Table) -> None:
 
 
 def _draw_cast(pen: ImageDraw.ImageDraw, table: Table) -> None:
-    marks = {
+    marks: dict[str, Sequence[str | None]] = {
         "face up": table.face_up,
         "killed": [table.killed],
         "bewitched": [table.bewitched],
