@@ -1,6 +1,7 @@
 """The public facts of a game, by name. `Game` and `View` both have them."""
 
 import sys
+from typing import Any
 
 from citadels_env.actions import ACTIONS, Action
 from citadels_env.compiling import bits
@@ -19,7 +20,7 @@ def _low_byte(name: str) -> int:
 
 
 _ACTOR, _DECISION, _LEGAL_COUNT = map(_low_byte, ("actor", "decision", "legal_count"))
-_LEGAL_TYPE = State.dtype["legal"].base
+_LEGAL_TYPE: Any = State.dtype["legal"].base
 _LEGAL = slice(State.offset("legal"), State.offset("legal") + MAX_LEGAL * _LEGAL_TYPE.itemsize)
 
 
@@ -35,7 +36,7 @@ class Table:
     def _attach(self, state: State) -> None:
         self._state = state
         self._bytes = state.data
-        self._legal = memoryview(state.data)[_LEGAL].cast(_LEGAL_TYPE.char)  # type: ignore[call-overload]
+        self._legal: Any = memoryview(state.data)[_LEGAL].cast(_LEGAL_TYPE.char)
 
     def legal_actions(self) -> list[Action]:
         """In ascending order. Empty once the game is over, and in the view of a seat that need not decide."""

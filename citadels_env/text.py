@@ -1,6 +1,6 @@
 """A view as text, for people and language models. Names are spelled as in actions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from citadels_env.engine.cards import COST, TYPE
@@ -22,7 +22,7 @@ def _cards(names: Iterable[str], beautified: Iterable[str] = ()) -> str:
     return ", ".join(described)
 
 
-def _facts(facts: dict[str, object], indent: str = "") -> Iterator[str]:
+def _facts(facts: Mapping[str, object], indent: str = "") -> Iterator[str]:
     """One line for each fact that has a value."""
     for label, value in facts.items():
         if value:

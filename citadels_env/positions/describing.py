@@ -13,7 +13,7 @@ from citadels_env.table import Table
 
 def describe(table: Table, g: State, names: Sequence[str | None]) -> dict[str, Any]:
     cast, ring, top, secrets = table.cast, g.deck, g.deck_top, g.secrets
-    players = [
+    players: list[dict[str, Any]] = [
         {
             **({} if names[seat] is None else {"name": names[seat]}),
             "gold": gold,
@@ -41,7 +41,7 @@ def describe(table: Table, g: State, names: Sequence[str | None]) -> dict[str, A
         "players": players,
     }
     turn = _describe_turn(table, g)
-    placed = sum(len(cards) for p in players for cards in (p["hand"], p["city"], p["museum"]))  # type: ignore[arg-type]
+    placed = sum(len(cards) for p in players for cards in (p["hand"], p["city"], p["museum"]))
     if placed + g.deck_size + len(turn.get("loose", ())) < DECK_SIZE:
         position["rest"] = "none"
     if not any(player["characters"] for player in players) and g.now.drafted:
