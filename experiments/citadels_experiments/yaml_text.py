@@ -75,7 +75,7 @@ def _refuse(node: Any, problem: str) -> yaml.MarkedYAMLError:
 class _Loader(yaml.SafeLoader):
     """Plain data only, within limits. Keys are always text, and there are no dates, octals or base-60 numbers."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
     yaml_constructors: ClassVar[dict[Any, Any]] = {}
 
     def __init__(self, text: str) -> None:

@@ -46,6 +46,6 @@ def test_an_unknown_suite_is_a_mistake(capsys):
 @pytest.mark.integration
 def test_every_figure_stands_beside_its_peer(capsys):
     pytest.importorskip("pyspiel")
-    rows = results(capsys, "environments", "search", "threads", "scaling")
+    rows = results(capsys, "environments", "search", "threads", "scaling", "tournaments")
     assert all(row["ratio"] == pytest.approx(row["ours"] / row["peer"]) for row in rows if row["against"])
     assert 52 <= rows[0]["peer_games"]["steps_per_game"] <= 64  # 52 cards, and 12 passed in three deals of four

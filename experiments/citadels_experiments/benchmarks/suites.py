@@ -13,6 +13,7 @@ from citadels_env.engine.state import State
 from citadels_experiments.benchmarks import loops
 from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
 from citadels_experiments.benchmarks.timing import QUICK, Effort, Work, median_rates
+from citadels_experiments.benchmarks.tournaments import CASES, bare_speed, command_cost
 
 Row = dict[str, Any]
 
@@ -119,4 +120,17 @@ def learning(effort: Effort) -> Iterator[Row]:
         yield {"against": "MaskablePPO"} | row
 
 
-SUITES = {suite.__name__: suite for suite in (environments, search, threads, scaling, learning)}
+def tournaments(effort: Effort) -> Iterator[Row]:
+    """The whole command against the bare engine, and its memory as it grows tenfold."""
+    few, many = (1000, 10_000) if effort == QUICK else (100_000, 1_000_000)
+    for name, case in CASES.items():
+        command_cost(case, 100)  # compiles whatever is not in the cache
+        bare = bare_speed(case, few)
+        (_, small), (speed, large) = command_cost(case, few), command_cost(case, many)
+        target = None if effort == QUICK else 0.5
+        yield _row(f"Tournament of {many:,}, {name}", speed, "bare engine", bare, target, unit="games/s")
+        yield _row(f"Memory, {many:,} games, {name}", large, f"{few:,} games", small, None, unit="bytes")
+
+
+DEFAULT_SUITES = {suite.__name__: suite for suite in (environments, search, threads, scaling, learning)}
+SUITES = DEFAULT_SUITES | {"tournaments": tournaments}

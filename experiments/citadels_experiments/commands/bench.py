@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from citadels_env.names import lookup
-from citadels_experiments.benchmarks.suites import SUITES, Row
+from citadels_experiments.benchmarks.suites import DEFAULT_SUITES, SUITES, Row
 from citadels_experiments.benchmarks.timing import FULL, QUICK
 from citadels_experiments.errors import UserError
 from citadels_experiments.provenance import provenance
@@ -21,6 +21,9 @@ NOTE = (
     "Four players and random play. A step is one player's decision. The peers play other games (hearts and "
     "connect four), so a ratio compares libraries as they are used, not two versions of one game. "
     "Rates are medians of interleaved repeats, in CPU time for one core and wall time for threads."
+)
+_ONLY_HELP = (
+    f"Run only this suite: {', '.join(DEFAULT_SUITES)}, or tournaments, which takes minutes and is not a default."
 )
 MISSING = "A peer's figure is missing where its library is not installed: see the `bench` and `sb3` extras."
 
@@ -50,11 +53,11 @@ def _table(rows: list[Row]) -> Table:
 def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Few, short repeats: a rough figure.")] = False,
-    only: Annotated[list[str] | None, typer.Option(help=f"Run only this suite: {', '.join(SUITES)}.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help=_ONLY_HELP)] = None,
 ) -> None:
     """Measure our speed, beside that of other libraries if they are installed."""
     try:
-        names = [lookup(name, SUITES, "suite") for name in only or SUITES]
+        names = [lookup(name, SUITES, "suite") for name in only or DEFAULT_SUITES]
     except ValueError as error:
         raise UserError(str(error)) from None
     rows: list[Row] = []

@@ -82,8 +82,8 @@ def play(job: Job, guard: Guard) -> Iterator[Played]:
 def warm_up(options: GameOptions) -> None:
     """Load the engine's compiled code now, so that the time is not charged to a bot."""
     game = Game(seed=0, **options.as_dict())
+    view = game.view(game.crown)
     game.step(game.legal_actions()[0])
-    view = game.view(game.actor)
     view.legal_actions(), view.observation(), view.action_mask(), view.events(), view.sample_world(0), str(view)
 
 
@@ -146,11 +146,11 @@ class _Referee:
         while tables:
             waiting = defaultdict(list)
             for table in tables:
-                seat = self._advance(table)
-                if seat is None:
+                actor = self._advance(table)
+                if actor is None:
                     yield table
                 else:
-                    waiting[table.seating.bots[seat], seat].append(table)
+                    waiting[table.seating.bots[actor], actor].append(table)
             for (bot, seat), group in waiting.items():
                 self._act_together(bot, seat, group)
             tables = [table for group in waiting.values() for table in group]

@@ -97,7 +97,7 @@ def _head_to_head(names: list[str], results: dict[str, dict[str, Json]]) -> go.F
         ]
         for row, line in zip(names, cells, strict=True)
     ]
-    values = [[cell and cell["value"] for cell in line] for line in cells]
+    values = [[cell["value"] if cell else None for cell in line] for line in cells]
     figure = _grid(names, names, values, column_pixels=80)
     scale = [[0, "#d9776a"], [0.5, "#f4f4f2"], [1, "#6d9fd4"]]
     return figure.update_traces(colorscale=scale, zmin=0, zmax=1, hovertext=hover, hoverinfo="text")

@@ -15,7 +15,7 @@ _CONNECT_SECONDS = 10
 
 class Workers(NamedTuple):
     executor: Executor
-    count: Callable[[], int]  # a cluster may grow or shrink
+    size: Callable[[], int]  # a cluster may grow or shrink
 
 
 @contextlib.contextmanager
@@ -36,7 +36,7 @@ def cluster_workers(address: str, run: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise UserError("a scheduler needs Dask: pip install 'citadels-env[cluster]'") from None
+        raise UserError("a scheduler needs Dask, the `cluster` extra: pip install distributed") from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -133,7 +133,7 @@ class _Run:
         queue: deque[tuple[Shard, Future[ShardResult | Stopped] | None]] = deque()
         shards = self._shards()
         while True:
-            room = _SHARDS_AHEAD * max(workers.count(), 1)
+            room = _SHARDS_AHEAD * max(workers.size(), 1)
             while len(queue) < room and (shard := next(shards, None)):
                 saved = (self.shard_folder / shard.file_name).exists()
                 queue.append((shard, None if saved else workers.executor.submit(play_shard, shard)))

@@ -99,7 +99,7 @@ def _subsets(bots: int, size: int, seed: int, matchup: int) -> Ints:
     return subsets[_mix(base, np.arange(len(subsets))).argsort()]
 
 
-def _mix(base: NDArray[np.uint64], counter: Ints) -> NDArray[np.uint64]:
+def _mix(base: np.ndarray, counter: Ints) -> NDArray[np.uint64]:
     """SplitMix64. Unlike a NumPy generator it jumps to any position at once, and is the same in every release."""
     z = base + (counter.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -87,7 +87,7 @@ def play_shard(shard: Shard) -> ShardResult | Stopped:
     deals = np.arange(shard.deals.start, shard.deals.stop)
     seatings, seeds = matchup.seatings(deals), np.repeat(matchup.seeds(deals), matchup.rotations)
     outcomes = np.zeros(len(seeds), OUTCOME)
-    compiled = np.array([name in rules.compiled for name in matchup.bots])[seatings].all(axis=1)
+    compiled: Any = np.array([name in rules.compiled for name in matchup.bots])[seatings].all(axis=1)
     if compiled.any():
         agents = {bot: spec.build() for bot, spec in enumerate(shard.bots) if spec.name in rules.compiled}
         try:

@@ -100,6 +100,10 @@ def _indices(names: Sequence[str], matchup: Matchup) -> list[int]:
     return [names.index(name) for name in matchup.bots]
 
 
+def _nonzero(values: np.ndarray) -> list[int]:
+    return np.flatnonzero(values).tolist()
+
+
 def _pooled(key: str, names: Sequence[str], parts: Parts) -> np.ndarray:
     """A [bot, ...] sum over all matchups."""
     total = np.zeros((len(names), *parts[0][1].sums[key].shape[1:]))
@@ -138,7 +142,7 @@ def _add_details(agents: dict[str, dict[str, Any]], names: Sequence[str], parts:
     scores: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for matchup, tally in parts:
         where = _indices(names, matchup)
-        ahead[:, *np.ix_(where, where)] += tally.sums["ahead"]
+        ahead[np.ix_(range(GROUPS), where, where)] += tally.sums["ahead"]
         for bot, name in enumerate(matchup.bots):
             scores[name] += tally.scores(bot)
     rating = ratings(ahead)
@@ -147,9 +151,7 @@ def _add_details(agents: dict[str, dict[str, Any]], names: Sequence[str], parts:
         agents[name] |= {
             "rating": _estimate(rating, bot, digits=2),
             "points": dict(zip(SCORE_PARTS, (points[bot] / agents[name]["seats"]).round(4).tolist(), strict=True)),
-            "pick_rates": {
-                CHARACTERS[c]: round(picks[bot, c] / rounds[bot, c], 6) for c in np.flatnonzero(rounds[bot])
-            },
+            "pick_rates": {CHARACTERS[c]: round(picks[bot, c] / rounds[bot, c], 6) for c in _nonzero(rounds[bot])},
             "score_counts": _histogram(scores[name]),
         }
 
@@ -161,7 +163,7 @@ def _head_to_head(names: Sequence[str], parts: Parts) -> dict[str, dict[str, Any
         ahead.add(tally.ratios["ahead"].totals(), *np.ix_(where, where))
     rate = ahead.rate()
     return {
-        name: {names[b]: {**_estimate(rate, (a, b)), "pairs": int(ahead.x[a, b])} for b in np.flatnonzero(ahead.x[a])}
+        name: {names[b]: {**_estimate(rate, (a, b)), "pairs": int(ahead.x[a, b])} for b in _nonzero(ahead.x[a])}
         for a, name in enumerate(names)
     }
 
@@ -213,7 +215,7 @@ def _cards(cards: Sequence[str], label: str, use_key: str, win_key: str, parts: 
             "win_rate": _estimate(win_rate, card),
             "par": round(fair_share[card] / uses.y[card], 6) if uses.y[card] else None,
         }
-        for card in np.flatnonzero(uses.x)
+        for card in _nonzero(uses.x)
     }
 
 

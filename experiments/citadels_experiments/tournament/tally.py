@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from citadels_env import SCORE_PARTS
+from citadels_env.engine.cards import ALL_BASICS
 from citadels_experiments.stats.ratings import GROUPS
 from citadels_experiments.stats.ratios import Floats, RatioSums
 from citadels_experiments.tournament.rows import CHARACTERS, DISTRICTS, unpack_bits
 from citadels_experiments.tournament.schedule import Ints, Matchup
-
-BASIC_DISTRICTS = 17
 
 
 class Tally:
@@ -27,7 +26,7 @@ class Tally:
         built = np.stack([rows[f"built_{name}"] for name in DISTRICTS])
         picked, builders = rows.per_deal(picks), rows.per_deal(built)
         in_cast = unpack_bits(rows.of_deal("cast_mask"), len(CHARACTERS)).T
-        in_deck = unpack_bits(rows.of_deal("uniques_mask") | (1 << BASIC_DISTRICTS) - 1, len(DISTRICTS)).T
+        in_deck = unpack_bits(rows.of_deal("uniques_mask") | ALL_BASICS, len(DISTRICTS)).T
         by_turn = np.arange(matchup.players)[:, None] == rows["turn_order"]
         winners = np.flatnonzero(rows["won"])
         self.ratios = {
@@ -113,9 +112,8 @@ class _Rows:
 
     def ahead(self) -> np.ndarray:
         """[deal, bot, other bot] how often a seat of the first finished ahead of a seat of the second."""
-        ranked = np.empty(len(self.bot), np.int64)
-        ranked[np.arange(len(ranked)) // self.players * self.players + self["place"]] = self.bot
-        ranked = ranked.reshape(-1, self.players)
+        ranked = np.empty((len(self.bot) // self.players, self.players), np.int64)
+        ranked[np.arange(len(self.bot)) // self.players, self["place"]] = self.bot
         better, worse = np.triu_indices(self.players, 1)
         cells = (self.block[:: self.players, None] * self.bots + ranked[:, better]) * self.bots + ranked[:, worse]
         counts = np.bincount(cells.ravel(), minlength=len(self.deals) * self.bots**2)

@@ -1,0 +1,54 @@
+"""What a tournament costs beyond its games. Fast bots make that stand out most."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from citadels_agents import make_agent
+from citadels_env import play_games
+from citadels_experiments.errors import RunError, UserError
+
+
+class Case(NamedTuple):
+    config: dict[str, Any]
+    table: list[str]  # what the bare engine plays, for comparison
+
+
+CASES = {
+    "greedy against random": Case(
+        {"agents": ["greedy", "random"], "challenger": "greedy"}, ["greedy", "random", "random", "random"]
+    ),
+    "round robin of nine": Case({"agents": dict.fromkeys("abcdefghi", "greedy")}, ["greedy"] * 4),
+}
+
+
+def bare_speed(case: Case, games: int) -> float:
+    """Games per CPU second."""
+    agents, options = [make_agent(kind) for kind in case.table], {"players": len(case.table)}
+    play_games(agents, [0], options)
+    start = time.process_time()
+    for seeds in np.array_split(np.arange(games), 10):
+        play_games(agents, seeds, options)
+    return games / (time.process_time() - start)
+
+
+def command_cost(case: Case, games: int) -> tuple[float, int]:
+    """The whole command's games per CPU second and peak bytes, start-up and report included."""
+    if sys.platform == "win32":
+        raise UserError("measuring a command's memory needs Linux or macOS")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "config.json")
+        file.write_text(json.dumps({**case.config, "games": games}))
+        command = [sys.executable, "-m", "citadels_experiments", "tournament", str(file), "--out", folder]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RunError("the tournament that was being timed failed")
+    return games / (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
