@@ -65,7 +65,8 @@ class Sheet:
             else:
                 marked = [_split_coin(item) for item in _items(value)]
                 player[key] = [name for name, _ in marked]
-                coins = Counter(name for name, coin in marked if coin) | Counter(player.get("beautified", []))
+                coins = Counter(name for name, coin in marked if coin)
+                coins |= Counter[str](player.get("beautified", []))
                 player["beautified"] = list(coins.elements())
 
     def tell_crown(self, holder: Any) -> None:

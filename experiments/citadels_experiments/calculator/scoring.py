@@ -83,7 +83,7 @@ def _list(sheet: Sheet, seats: list[int]) -> str:
 
 def _is_full(sheet: Sheet, seat: int) -> bool:
     """Whether the engine takes this city, on its own, as completed."""
-    players = [{"city": player.get("city") if s == seat else []} for s, player in enumerate(sheet.players)]
+    players = [{"city": player.get("city") if s == seat else None} for s, player in enumerate(sheet.players)]
     try:
         return any(Game.from_final_position({"players": players}, uniques="random").completed)
     except ValueError as error:

@@ -52,7 +52,7 @@ def command(
         match = Match.resume(resume, bots or ())
     else:
         try:
-            game = Game(**{key: value for key, value in options.items() if value is not None})  # type: ignore[arg-type]
+            game = Game(**{key: value for key, value in options.items() if value is not None})
         except ValueError as error:
             raise UserError(str(error)) from None
         match = Match(game, seat or 0, name or DEFAULT_NAME, bots or [DEFAULT_BOT])

@@ -61,7 +61,7 @@ def score_sheet(game: Game, names: Sequence[str]) -> Table:
     """Each player's points line by line, from the engine's scoring."""
     sheet = Table.grid(padding=(0, 2))
     for justify in ("left", "right", "left"):
-        sheet.add_column(justify=justify, overflow="fold")  # type: ignore[arg-type]
+        sheet.add_column(justify=justify, overflow="fold")
     for seat, lines in enumerate(game.score_lines()):
         sheet.add_row(Text(names[seat]), str(sum(lines.values())), style="bold")
         for line, points in lines.items():
