@@ -1,9 +1,9 @@
-# One mcts against a table of heuristic, at other sizes than four.
+# One mcts with 100 simulations against a table of heuristic, at other sizes than four.
 title: Search at other table sizes
 seed: 7
 games: 400
 agents:
-  mcts: {type: mcts, simulations: 1000}
+  mcts: {type: mcts, simulations: 100}
   heuristic: {type: heuristic}
 challenger: mcts
 sweep:
