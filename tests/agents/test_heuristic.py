@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,6 +39,12 @@ def test_weights_override_the_style_and_the_style_the_defaults():
 def test_a_mistake_is_named(parameters, message):
     with pytest.raises(ValueError, match=message):
         make_agent("heuristic", **parameters)
+
+
+def test_the_manual_lists_every_style_and_weight():
+    manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
+    rows = [f"| `{n}` | {w.default:g} | {w.meaning} |" for n, w in WEIGHTS.items() if not n.startswith("pick_")]
+    assert [text for text in [*rows, *(f"`{style}`" for style in STYLES)] if text not in manual] == []
 
 
 def test_any_allowed_weights_play_legally():
