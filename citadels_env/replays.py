@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -165,12 +165,21 @@ def _read_frame(step: int, stored: Any, names: Sequence[str]) -> Frame:
     with _blaming(f"step {step}"):
         seat, action = stored["seat"], stored["action"]
         if step:
-            whole_number(seat, "seat", 0, len(names) - 1)
+            seat = whole_number(seat, "seat", 0, len(names) - 1)
         if not isinstance(action, str if step else type(None)):
             raise ValueError(f"the action must be {'a name' if step else 'null'}, not {action!r}")
-        events = tuple(map(Event.from_dict, stored["events"]))
-        for event in events:
-            event.sentence(names)  # raises if it cannot be shown
+        events = tuple(_read_event(event, names) for event in stored["events"])
         if len(schema.checked(stored["position"])["players"]) != len(names):
             raise ValueError(f"the position does not have {len(names)} players")
         return Frame(seat, action, events, stored["position"], stored.get("note"))
+
+
+def _read_event(stored: Any, names: Sequence[str]) -> Event:
+    event = Event.from_dict(stored)
+    seat, other = (
+        None if given is None else whole_number(given, "an event's seat", 0, len(names) - 1)
+        for given in (event.seat, event.other)
+    )
+    event = replace(event, seat=seat, other=other)
+    event.sentence(names)  # raises if it cannot be shown
+    return event

@@ -48,6 +48,7 @@ def test_a_sampled_world_has_no_replay():
         (lambda r: r["steps"][3].update(action=7), "step 3: the action must be a name"),
         (lambda r: r["steps"][2].pop("events"), "step 2: 'events' is missing"),
         (lambda r: r["steps"][2]["events"][0].update(kind="dance"), "step 2: unknown kind"),
+        (lambda r: r["steps"][2]["events"][0].update(seat=-1), "step 2: an event's seat must be .* from 0 to 1"),
         (lambda r: r["steps"][2]["events"].pop(), "step 2: .* stored events"),
         (lambda r: r["steps"][4]["position"]["players"][0].update(gold=50), "step 4: .* stored position"),
         (lambda r: r["steps"][4]["position"].update(deck=["moat"]), "step 4: .*unknown district"),

@@ -49,12 +49,13 @@ def environments(effort: Effort) -> Iterator[Row]:
     ]
     shapes = {table: loops.game_shape(options) for table, options in TABLES.items()}
     peer_shapes = {peer: peer.shape() for peer in (hearts, four) if peer}
-    for name, make, against, peer, method, target in comparisons:
-        works = {table: make(options) for table, options in TABLES.items()}
-        rates = median_rates(works | ({"peer": getattr(peer, method)()} if peer else {}), effort)
+    works = {f"{name}, {table}": make(options) for name, make, *_ in comparisons for table, options in TABLES.items()}
+    works |= {against: getattr(peer, method)() for _, _, against, peer, method, _ in comparisons if peer}
+    rates = median_rates(works, effort)
+    for name, _, against, peer, _, target in comparisons:
         for table in TABLES:
             both = {"our_games": shapes[table], "peer_games": peer_shapes.get(peer)}
-            yield _row(f"{name}, {table}", rates[table], against, rates.get("peer"), target, **both)
+            yield _row(f"{name}, {table}", rates[f"{name}, {table}"], against, rates.get(against), target, **both)
 
 
 def search(effort: Effort) -> Iterator[Row]:

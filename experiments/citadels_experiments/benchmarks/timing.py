@@ -14,7 +14,7 @@ class Effort(NamedTuple):
     seconds: float  # for each repeat
 
 
-QUICK, FULL = Effort(3, 0.03), Effort(9, 0.25)
+QUICK, FULL = Effort(3, 0.03), Effort(25, 0.08)
 
 
 def _rate(work: Work, seconds: float, clock: Callable[[], float]) -> float:
