@@ -9,8 +9,8 @@ from scipy.special import ndtr
 Simulate = Callable[[np.ndarray, int], np.ndarray]
 """From entrants and a count of worlds to [entrant, world, seat] chances of winning. All play the same worlds."""
 
-HEAT = 12  # worlds between looks at the standings
-_WORTH = 0.15  # an entrant stays while its expected gain, times the simulations allowed, is above this
+HEAT = 24  # worlds before the first look at the standings; each later heat doubles their number
+_WORTH = 0.5  # an entrant stays while its expected gain, times the simulations allowed, is above this
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def race(head_starts: np.ndarray, seat: int, simulations: int, simulate: Simulat
         stays = np.append(True, _expected_gains(scores[0] - scores[1:]) * simulations > _WORTH)
         dropped[:0] = map(Standing, running[~stays].tolist(), chances[~stays])
         running, chances = running[stays], chances[stays]
-        worlds = min(HEAT, left // len(running))
+        worlds = min(chances.shape[1], left // len(running))
         if len(running) == 1 or worlds <= 0:
             return [*map(Standing, running.tolist(), chances), *dropped]
         chances = np.concatenate([chances, simulate(running, worlds)], axis=1)

@@ -1,96 +1,162 @@
-"""Playing many games on in step, with every seat choosing by the network from its own observation."""
+"""Playing many games in step to the end of the round. The heuristic makes all moves but the rivals' guesses."""
 
 import numpy as np
 
-from citadels_agents.champion.arrays import Evaluator, Table
-from citadels_env.compiling import Floats, Ints, assign, entry, jit
-from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS
-from citadels_env.engine.chance import Purpose, derive
+from citadels_agents.champion.arrays import Table, Tastes
+from citadels_agents.heuristic import policy as heuristic
+from citadels_agents.heuristic.turn import NO_ACTION
+from citadels_agents.mcts.evaluation import judge
+from citadels_agents.mcts.plain import plain_move
+from citadels_agents.mcts.tree import Path
+from citadels_agents.scratch import on_stack
+from citadels_env.compiling import Code, Floats, Ints, Record, assign, entry, field, has_bit, jit
+from citadels_env.engine.actions import ACTION_COUNT, ARGUMENT, MAX_SEATS, NAME
+from citadels_env.engine.cards import CHARACTERS, FIRST_RANK, RANK
+from citadels_env.engine.chance import Purpose, Stream, derive
+from citadels_env.engine.codes import Decision
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation
 from citadels_env.engine.loops.batch import Masks, Matrix
-from citadels_env.engine.payoffs import Reward, payoff
-from citadels_env.engine.play import advance, is_over
+from citadels_env.engine.play import advance, is_legal, is_over
 from citadels_env.engine.state import GAME_BYTES, State, States
-from citadels_env.engine.table import seat_after
-from citadels_env.observations import Encoder
 
+
+class Rival(Code):
+    """Who the rivals are taken to be, when they pick a character or name one."""
+
+    SCRIPTED = 0  # the heuristic
+    LEARNED = 1  # the network
+    SEARCHING = 2  # they pick what does best against the heuristic, and mostly name as it does
+
+
+class Terms(Record):
+    """How a batch of games is played."""
+
+    rival: int = field(np.int64)
+    seat: int = field(np.int64)  # the searcher's
+    round_number: int = field(np.int64)
+    draft_only: bool = field(np.bool_)
+
+
+_STRAYING = 3  # a searching rival names at random once in this many times
 _QUANTILES = 1024
 _GUMBEL = -np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))
+_new_stream, _new_path = on_stack(Stream), on_stack(Path)
+
+
+@jit
+def _luck(g: State, about: int) -> int:
+    """Random bits that belong to the world and the seat, so that the branches of one world differ little by chance."""
+    return derive(g.seed, Purpose.BOT, about * MAX_SEATS + g.actor)
+
+
+@jit
+def _is_name(action: int) -> bool:
+    return NAME <= action < NAME + CHARACTERS
+
+
+@jit
+def _is_guess(g: State) -> bool:
+    found = g.decision == Decision.PICK
+    for index in range(g.legal_count):
+        found |= _is_name(g.legal[index])
+    return found
+
+
+@jit
+def drafting(g: State) -> bool:
+    return g.decision == Decision.PICK or g.decision == Decision.DISCARD_CHARACTER
 
 
 @entry
-def _branch(worlds: States, actions: Ints, games: States) -> None:
+def scripted_move(g: State, weights: Floats) -> int:
+    action = plain_move(g)
+    if action != NO_ACTION:
+        return action
+    rng = _new_stream()
+    rng.counter = _luck(g, ACTION_COUNT + g.decision)
+    return heuristic.choose(g, weights, rng)
+
+
+@jit
+def _searching_move(g: State, weights: Floats, tastes: Tastes) -> int:
+    """Sample by the largest logit plus Gumbel noise."""
+    picks = g.decision == Decision.PICK
+    best, most = scripted_move(g, weights) if not picks else NO_ACTION, -np.inf
+    if picks or (_is_name(best) and _luck(g, best) % _STRAYING == 0):
+        taste = tastes[g.actor, int(has_bit(g.secrets.pack, FIRST_RANK))]
+        for index in range(g.legal_count):
+            action = g.legal[index]
+            score = _GUMBEL[_luck(g, action) // _STRAYING % _QUANTILES] + (
+                taste[RANK[ARGUMENT[action]]] if picks else 0
+            )
+            if score > most and (picks or _is_name(action)):
+                best, most = action, score
+    return best
+
+
+@entry
+def branch(worlds: States, actions: Ints, games: States) -> None:
+    """Write each world after each action, in the order [action, world]."""
     for index in range(len(games)):
         assign(games[index], worlds[index % len(worlds)], GAME_BYTES)
         advance(games[index], actions[index // len(worlds)])
 
 
 @jit
-def _choice(g: State, logits: Floats) -> int:
-    """Sample by the largest logit plus noise. The noise belongs to the world, round, seat and action.
-
-    So the branches of one world choose alike wherever they can, and differ by little but the action under test.
-    """
-    best, most = 0, -np.inf
-    for index in range(g.legal_count):
-        action = g.legal[index]
-        noise = derive(g.seed, Purpose.BOT, (g.round_number * MAX_SEATS + g.actor) * ACTION_COUNT + action)
-        score = logits[action] + _GUMBEL[noise % _QUANTILES]
-        if score > most:
-            best, most = action, score
-    return best
+def _waits_for_network(g: State, sequel: int, terms: Terms, weights: Floats, tastes: Tastes) -> bool:
+    """Play on, either to the end or to a choice of the network's."""
+    while not is_over(g) and g.round_number == terms.round_number and (drafting(g) or not terms.draft_only):
+        if g.actor == terms.seat:
+            advance(g, sequel if is_legal(g, sequel) else scripted_move(g, weights))
+        elif terms.rival == Rival.LEARNED and g.legal_count > 1 and _is_guess(g):
+            return True
+        else:
+            advance(
+                g, _searching_move(g, weights, tastes) if terms.rival == Rival.SEARCHING else scripted_move(g, weights)
+            )
+    return False
 
 
 @entry
-def _observe(games: States, live: Ints, encoding: Encoding, observations: Matrix, masks: Masks, results: Table) -> int:
-    """Bring each live game to a real choice, or pay it out. Those that go on move to the front; returns how many."""
-    count = 0
+def play_on(
+    games: States,
+    sequels: Ints,
+    live: Ints,
+    terms: Terms,
+    weights: Floats,
+    tastes: Tastes,
+    encoding: Encoding,
+    observations: Matrix,
+    masks: Masks,
+    chances: Table,
+) -> int:
+    """Play the live games, and judge those that end. The others move to the front of `live`; returns how many.
+
+    `sequels` has for each game an action that the searcher takes as soon as it can, or NO_ACTION.
+    """
+    count, path = 0, _new_path()
     for index in live:
         g = games[index]
-        while g.legal_count == 1:
-            advance(g, g.legal[0])
-        if is_over(g):
-            for seat in range(g.players):
-                results[index, seat] = payoff(g, seat, Reward.WIN)
-        else:
+        if _waits_for_network(g, sequels[index], terms, weights, tastes):
             write_observation(g, g.actor, encoding, observations[count])
             write_mask(g, g.actor, masks[count])
             live[count] = index
             count += 1
+        elif not terms.draft_only:
+            judge(g, path)
+            for seat in range(g.players):
+                chances[index, seat] = path.wins[seat]
     return count
 
 
 @entry
-def _act(games: States, live: Ints, logits: Table, values: Floats, last_round: int, results: Table) -> int:
-    """Make each live game's choice. After `last_round`, note each seat's value as it picks, and stop at the last."""
-    count = 0
+def play_sampled(games: States, live: Ints, logits: Table) -> None:
     for row in range(len(live)):
-        index = live[row]
-        g = games[index]
-        if g.round_number > last_round:
-            results[index, g.actor] = values[row]
-            if seat_after(g, g.actor, 1) == g.crown:
-                continue
-        advance(g, _choice(g, logits[row]))
-        live[count] = index
-        count += 1
-    return count
-
-
-def branch(worlds: np.ndarray, actions: np.ndarray) -> np.ndarray:
-    """[actions * worlds] each world after each action."""
-    games = np.empty(len(actions) * len(worlds), State.dtype)
-    _branch.unchecked(worlds, actions, games)
-    return games
-
-
-def play_on(games: np.ndarray, last_round: int, evaluate: Evaluator, encoder: Encoder) -> np.ndarray:
-    """[game, seat] the payoffs of the games that end by `last_round`, and the network's values for the others."""
-    results = np.zeros((len(games), MAX_SEATS))
-    observations = np.empty((len(games), encoder.layout.size), np.float32)
-    masks = np.empty((len(games), ACTION_COUNT), np.int8)
-    live = np.arange(len(games), dtype=np.int64)
-    while count := _observe.unchecked(games, live, encoder.record, observations, masks, results):
-        logits, values = evaluate(observations[:count], masks[:count])
-        live = live[: _act.unchecked(games, live[:count], logits, values, last_round, results)]
-    return results
+        g = games[live[row]]
+        best, most = 0, -np.inf
+        for index in range(g.legal_count):
+            action = g.legal[index]
+            score = logits[row, action] + _GUMBEL[_luck(g, action) % _QUANTILES]
+            if score > most:
+                best, most = action, score
+        advance(g, best)

@@ -1,6 +1,7 @@
-"""`SharedNetwork`'s forward pass, skipping the inputs that are zero and the actions that are illegal.
+"""`SharedNetwork`'s logits, skipping the inputs that are zero and the actions that are illegal.
 
-Nine inputs in ten are zero, and so are most outputs of a ReLU. docs/training.md says what this gains over torch.
+Nine inputs in ten are zero, and so are most outputs of a ReLU. On the small batches of a search this takes
+about a fifth of the time that torch does.
 """
 
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from torch import Tensor, nn
 
 from citadels_agents.champion.arrays import Table
 from citadels_agents.ppo import SharedNetwork
-from citadels_env.compiling import Floats, Ints, array_of, entry, jit
+from citadels_env.compiling import Ints, array_of, entry, jit
 from citadels_env.engine.actions import MAX_SEATS, SEAT
 from citadels_env.engine.encoding import SeatFact, Vector
 from citadels_env.engine.loops.batch import Masks, Matrix
@@ -52,7 +53,7 @@ def _dot(weights: Vector, places: Ints, amounts: Vector, count: int) -> float:
     for at in range(0, count, 2):
         even += amounts[at] * weights[places[at]]
         odd += amounts[at + 1] * weights[places[at + 1]]
-    return even + odd
+    return float(even + odd)
 
 
 @entry
@@ -96,7 +97,7 @@ def _encode_seats(
 
 
 @entry
-def _read_heads(
+def _write_logits(
     features: Matrix,
     columns: Columns,
     weights: Matrix,
@@ -106,20 +107,18 @@ def _read_heads(
     places: Ints,
     amounts: Vector,
     logits: Table,
-    values: Floats,
 ) -> None:
-    """`weights` has a row for each action, one for the value, and then one for each unit of the seat query."""
-    value = masks.shape[1]
+    """`weights` has a row for each action, and then one for each unit of the seat query."""
+    actions = masks.shape[1]
     for row in range(len(features)):
         count, mask = _list_positive(features[row], columns, places, amounts), masks[row]
-        values[row] = bias[value] + _dot(weights[value], places, amounts, count)
         names_a_seat = False
-        for action in range(value):
+        for action in range(actions):
             if mask[action]:
                 logits[row, action] = bias[action] + _dot(weights[action], places, amounts, count)
                 names_a_seat |= SEAT <= action < SEAT + MAX_SEATS
         for unit in range(codes.shape[2] if names_a_seat else 0):
-            query = bias[value + 1 + unit] + _dot(weights[value + 1 + unit], places, amounts, count)
+            query = bias[actions + unit] + _dot(weights[actions + unit], places, amounts, count)
             for seat in range(MAX_SEATS):
                 if mask[SEAT + seat]:
                     logits[row, SEAT + seat] += query * codes[row, seat, unit]
@@ -154,12 +153,12 @@ class SparseNetwork:
         self._later = [(_array(layer.weight.T), _array(layer.bias)) for layer in later]
 
         policy = network.policy.weight + network.action_facts @ network.fact_policy
-        self._head_weights = _array(torch.cat([policy, network.value.weight, network.seat_query.weight]))
-        self._head_bias = _array(torch.cat([network.policy.bias, network.value.bias, network.seat_query.bias]))
+        self._head_weights = _array(torch.cat([policy, network.seat_query.weight]))
+        self._head_bias = _array(torch.cat([network.policy.bias, network.seat_query.bias]))
         widest = max(network.columns.numel(), len(of_pool), *(layer.out_features for layer in (first, *later)))
         self._every = np.arange(widest + _STRIDE, dtype=np.uint32)
 
-    def __call__(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         count, every = len(observations), self._every
         lists = np.empty(len(every), np.int64), np.empty(len(every), np.float32)
         codes = np.empty((count, MAX_SEATS, len(self._seat_bias)), np.float32)
@@ -173,7 +172,7 @@ class SparseNetwork:
         for weights, bias in self._later:
             inputs, features = features, bias[None].repeat(count, axis=0)
             _add_layer.unchecked(inputs, every[: len(weights)], weights, *lists, features)
-        logits, values = np.empty(masks.shape), np.empty(count)
+        logits = np.empty(masks.shape)
         heads = every[: features.shape[1]], self._head_weights, self._head_bias
-        _read_heads.unchecked(features, *heads, codes, masks, *lists, logits, values)
-        return logits, values
+        _write_logits.unchecked(features, *heads, codes, masks, *lists, logits)
+        return logits

@@ -36,7 +36,8 @@ class PPOAgent:
 
     def act_batch(self, views: Sequence[View], rngs: Sequence[np.random.Generator]) -> list[Action]:
         """One action per view, from a single pass through the network. Each takes one draw from its own stream."""
-        check_batch(views, rngs)
+        if len(views) != len(rngs):
+            raise ValueError(f"{len(views)} views need as many random generators, not {len(rngs)}")
         if not views:
             return []
         probabilities = self.probabilities(*self._fitted.read(views))
@@ -49,16 +50,11 @@ class PPOAgent:
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """[n, actions] the policy for observations and masks in `self.spaces`, such as those of a `BatchEnv`."""
-        logits, _ = self._fitted.evaluate(observations, masks)
+        logits = self._fitted.logits(observations, masks)
         logits -= logits.max(axis=1, keepdims=True)
         if self.temperature == 0:
             return softmax(np.where(logits == 0, 0.0, -np.inf), axis=1)
         return softmax(logits / self.temperature, axis=1)
-
-
-def check_batch(views: Sequence[View], rngs: Sequence[np.random.Generator]) -> None:
-    if len(views) != len(rngs):
-        raise ValueError(f"{len(views)} views need as many random generators, not {len(rngs)}")
 
 
 def sample(probabilities: np.ndarray, draws: np.ndarray) -> np.ndarray:

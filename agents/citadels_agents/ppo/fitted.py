@@ -20,14 +20,19 @@ SHIPPED_MODEL = Path(__file__).with_name("general.safetensors")
 _UNKNOWN_LOGIT = -1e30
 
 
+def model_path(checkpoint: str | PathLike[str] | None) -> Path:
+    """The file that is meant by a file, by a run's folder, or by None."""
+    if not isinstance(checkpoint, str | PathLike | None):
+        raise ValueError(f"checkpoint must be the path of a model file, not {checkpoint!r}")
+    path = SHIPPED_MODEL if checkpoint is None else Path(checkpoint).expanduser()
+    return path / "model.safetensors" if path.is_dir() else path
+
+
 class FittedModel:
     """Reads and answers in today's `spaces`, even if the model was trained when those tables were smaller."""
 
     def __init__(self, checkpoint: str | PathLike[str] | None, network: str | type[nn.Module] | None) -> None:
-        if not isinstance(checkpoint, str | PathLike | None):
-            raise ValueError(f"checkpoint must be the path of a model file, not {checkpoint!r}")
-        path = SHIPPED_MODEL if checkpoint is None else Path(checkpoint).expanduser()
-        self.path = path / "model.safetensors" if path.is_dir() else path
+        self.path = model_path(checkpoint)
         self.model = Model.load(self.path, network)
         stored = self.model.spaces
         try:
@@ -52,13 +57,13 @@ class FittedModel:
                 )
         return np.stack([view.observation(self.spaces.encoding) for view in views]), masks
 
-    def evaluate(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """[n, actions] logits, which are minus infinity for illegal actions, and [n] values."""
+    def logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        """[n, actions] minus infinity for an illegal action."""
         # Threads gain nothing on batches this small, and they would fight those of a tournament's other workers.
         with torch.inference_mode(), torch_threads(1):
-            known, values = self.model.network(torch.from_numpy(observations.take(self._columns, axis=1)))
-        padded = np.column_stack([known.numpy(), np.full(len(known), _UNKNOWN_LOGIT)])
-        return np.where(masks, padded.take(self._outputs, axis=1), -np.inf), values.numpy().astype(np.float64)
+            known = self.model.network(torch.from_numpy(observations.take(self._columns, axis=1)))[0].numpy()
+        padded = np.column_stack([known, np.full(len(known), _UNKNOWN_LOGIT)])
+        return np.where(masks, padded.take(self._outputs, axis=1), -np.inf)
 
 
 def _table_of(view: View) -> tuple[int, frozenset[str], frozenset[str]]:

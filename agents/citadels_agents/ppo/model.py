@@ -43,8 +43,10 @@ class Model:
         """A model with random weights. The network is a built-in name, a class, or a class's "module:Class" path."""
         if isinstance(network, str):
             name, network_class = network, _find_network(network)
-        else:
+        elif isinstance(network, type):
             name, network_class = f"{network.__module__}:{network.__qualname__}", network
+        else:
+            raise ValueError(f"a network is a name, a class or 'module:Class', not {network!r}")
         try:
             return cls(network_class(spaces, **settings), spaces, name, settings)
         except TypeError as error:

@@ -10,7 +10,7 @@ def standings(means, head_starts, simulations, noise=0.0):
 
     def simulate(entrants, worlds):
         own = np.array(means)[entrants, None] + rng.uniform(-0.2, 0.2, worlds)
-        own += rng.uniform(-noise, noise, own.shape)
+        own += noise * (-1) ** (entrants[:, None] + np.arange(worlds))
         return np.stack([1 - own, own], axis=2)
 
     return [(line.entrant, len(line.chances)) for line in race(np.array(head_starts), 1, simulations, simulate)]
@@ -26,7 +26,7 @@ def test_a_lead_has_to_outweigh_the_head_start(lead, winner):
 
 
 def test_the_simulations_go_to_the_close_contest():
-    (first, most), (second, as_many), last = standings([0.1, 0.5, 0.5], [0, 0, 0], 600, noise=0.3)
+    (first, most), (second, as_many), last = standings([0.1, 0.5, 0.5], [0, 0, 0], 2000, noise=0.3)
     assert ({first, second}, last) == ({1, 2}, (0, HEAT))
     assert most == as_many > HEAT
 

@@ -15,11 +15,10 @@ def test_the_sparse_pass_agrees_with_torch(players, hidden):
     out, rng, verbs = batch.reset(), np.random.default_rng(0), set()
     for _ in range(100):
         with torch.no_grad():
-            expected_logits, expected_values = (each.numpy() for each in network(torch.from_numpy(out.observation)))
-        logits, values = sparse(out.observation, out.action_mask)
+            expected = network(torch.from_numpy(out.observation))[0].numpy()
+        logits = sparse(out.observation, out.action_mask)
         legal = out.action_mask > 0
-        np.testing.assert_allclose(logits[legal], expected_logits[legal], atol=1e-4)
-        np.testing.assert_allclose(values, expected_values, atol=1e-4)
+        np.testing.assert_allclose(logits[legal], expected[legal], atol=1e-4)
         verbs |= {str(ACTIONS[action]).split()[0] for action in np.flatnonzero(legal.any(axis=0))}
         out = batch.step((rng.random(legal.shape) * legal).argmax(axis=1))
     assert {"pick", "build", "seat"} <= verbs
