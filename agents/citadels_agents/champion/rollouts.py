@@ -9,9 +9,9 @@ from citadels_agents.mcts.evaluation import judge
 from citadels_agents.mcts.plain import plain_move
 from citadels_agents.mcts.tree import Path
 from citadels_agents.scratch import on_stack
-from citadels_env.compiling import Code, Floats, Ints, Record, assign, entry, field, has_bit, jit
-from citadels_env.engine.actions import ACTION_COUNT, ARGUMENT, MAX_SEATS, NAME
-from citadels_env.engine.cards import CHARACTERS, FIRST_RANK, RANK
+from citadels_env.compiling import Code, Floats, Ints, Record, assign, bits, entry, field, has_bit, jit
+from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS, NAME, PICK
+from citadels_env.engine.cards import CHARACTERS, FIRST_RANK
 from citadels_env.engine.chance import Purpose, Stream, derive
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation
@@ -50,6 +50,12 @@ def _luck(g: State, about: int) -> int:
 
 
 @jit
+def _noise(g: State, action: int) -> float:
+    """The action with the largest sum of this and its logit is a sample of the policy."""
+    return float(_GUMBEL[_luck(g, action) % _QUANTILES])
+
+
+@jit
 def _is_name(action: int) -> bool:
     return NAME <= action < NAME + CHARACTERS
 
@@ -78,20 +84,25 @@ def scripted_move(g: State, weights: Floats) -> int:
 
 
 @jit
-def _searching_move(g: State, weights: Floats, tastes: Tastes) -> int:
-    """Sample by the largest logit plus Gumbel noise."""
-    picks = g.decision == Decision.PICK
-    best, most = scripted_move(g, weights) if not picks else NO_ACTION, -np.inf
-    if picks or (_is_name(best) and _luck(g, best) % _STRAYING == 0):
-        taste = tastes[g.actor, int(has_bit(g.secrets.pack, FIRST_RANK))]
-        for index in range(g.legal_count):
-            action = g.legal[index]
-            score = _GUMBEL[_luck(g, action) // _STRAYING % _QUANTILES] + (
-                taste[RANK[ARGUMENT[action]]] if picks else 0
-            )
-            if score > most and (picks or _is_name(action)):
-                best, most = action, score
+def _searching_pick(g: State, tastes: Tastes) -> int:
+    taste, best, most = tastes[g.actor, int(has_bit(g.secrets.pack, FIRST_RANK))], 0, -np.inf
+    for rank in bits(g.secrets.pack):
+        score = taste[rank] + _noise(g, PICK + g.cast[rank])
+        if score > most:
+            best, most = PICK + g.cast[rank], score
     return best
+
+
+@jit
+def _searching_move(g: State, weights: Floats, tastes: Tastes) -> int:
+    if g.decision == Decision.PICK:
+        return _searching_pick(g, tastes)
+    action = scripted_move(g, weights)
+    if _is_name(action) and _luck(g, ACTION_COUNT) % _STRAYING == 0:
+        for index in range(g.legal_count):
+            if _is_name(g.legal[index]) and _noise(g, g.legal[index]) > _noise(g, action):
+                action = g.legal[index]
+    return action
 
 
 @entry
@@ -110,10 +121,10 @@ def _waits_for_network(g: State, sequel: int, terms: Terms, weights: Floats, tas
             advance(g, sequel if is_legal(g, sequel) else scripted_move(g, weights))
         elif terms.rival == Rival.LEARNED and g.legal_count > 1 and _is_guess(g):
             return True
+        elif terms.rival == Rival.SEARCHING:
+            advance(g, _searching_move(g, weights, tastes))
         else:
-            advance(
-                g, _searching_move(g, weights, tastes) if terms.rival == Rival.SEARCHING else scripted_move(g, weights)
-            )
+            advance(g, scripted_move(g, weights))
     return False
 
 
@@ -156,7 +167,7 @@ def play_sampled(games: States, live: Ints, logits: Table) -> None:
         best, most = 0, -np.inf
         for index in range(g.legal_count):
             action = g.legal[index]
-            score = logits[row, action] + _GUMBEL[_luck(g, action) % _QUANTILES]
+            score = logits[row, action] + _noise(g, action)
             if score > most:
                 best, most = action, score
         advance(g, best)

@@ -10,7 +10,7 @@ from citadels_experiments.text import printable
 
 
 def command(
-    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config: ppo_quick or ppo_general.")],
+    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config such as ppo_quick.")],
     out: Annotated[Path | None, typer.Option(help="The run's folder.", show_default="runs/CONFIG")] = None,
     overrides: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the config.")

@@ -85,9 +85,10 @@ def test_the_quick_config_starts_from_random_weights():
     assert config.warm_start.samples == 0
 
 
-@pytest.mark.parametrize("name", ["ppo_quick", "exploit", pytest.param("ppo_general", marks=pytest.mark.integration)])
+@pytest.mark.integration
+@pytest.mark.parametrize("name", ["ppo_quick", "exploit", "ppo_networks", "ppo_general", "ppo_general_2"])
 def test_the_shipped_configs_train(name):
-    trainer = Trainer(load_config(name, TrainConfig, ["rollout=256", "minibatch=256", "device=cpu"]))
+    trainer = Trainer(load_config(name, TrainConfig, ["rollout=256", "minibatch=256", "device=cpu", "start_from=null"]))
     trainer.update()
     assert trainer.samples >= 256
 
