@@ -50,7 +50,8 @@ def test_a_choice_made_in_secret_looks_the_same_to_a_bystander():
             for seat in bystanders - ({first.actor} if first.decision == "pick" else set()):  # who sees the pack
                 secrets.assert_indistinguishable(first, last, seat)
                 compared.add(game.decision)
-    assert compared >= {"pick", "discard_character", "keep_card", "wizard_card", "seer_card", "museum_card"}
+    # A discard has no bystander: it needs two players, and the other is handed the pack next.
+    assert compared >= {"pick", "keep_card", "wizard_card", "seer_card", "museum_card"}
 
 
 def test_a_view_depends_only_on_what_the_seat_has_seen():

@@ -52,7 +52,7 @@ def test_train_writes_a_model_and_applies_overrides(citadels):
         ("league.mcts=1", "stays an unseen opponent"),
         ("league.self=0", "at least one share"),
         ("league={self:\t1,greedy:\t0.001}", "raise envs"),
-        ("evaluation.opponents=[ppo]", "needs a checkpoint"),
+        ("evaluation.opponents=[gredy]", "greedy"),
         ("minibatch=999", "cannot be larger than rollout"),
         ("network=resnet", "choose from mlp, shared"),
         ("network=shared", "universal"),
