@@ -19,7 +19,7 @@ def plans_for(view: View) -> np.ndarray:
 
 def _sequels(view: View, action: int) -> list[int]:
     if action in _NAMERS:
-        cast, face_up = view.record.cast.tolist(), view.record.now.face_up
+        cast, face_up = [*map(int, view.record.cast)], view.record.now.face_up
         later = range(cast.index(action - PICK) + 1, FIRST_RANK + len(view.cast))
         return [NAME + cast[rank] for rank in later if not face_up >> rank & 1]
     if action in _AIMED:

@@ -82,7 +82,7 @@ def weigh_pick(worlds: States, slot: int, logits: Table, weights: Floats) -> Non
 def hidden_picks(view: View) -> list[int]:
     """The slots of the draft in which a rival picked, if it has a character still to show."""
     now = view.record.now
-    keeps, seats = now.slot_keeps.tolist(), now.slot_seat.tolist()
-    picks = {slot: seats[slot] for slot in range(now.slot if now.drafted else 0) if keeps[slot]}
+    keeps, seats = now.slot_keeps, now.slot_seat
+    picks = {slot: int(seats[slot]) for slot in range(now.slot if now.drafted else 0) if keeps[slot]}
     hiding = {seat for seat in picks.values() if int(now.revealed[seat]).bit_count() < [*picks.values()].count(seat)}
     return [slot for slot, seat in picks.items() if seat in hiding and seat != view.seat]

@@ -4,5 +4,5 @@ seed: 6105
 games: 400
 agents:
   champion: {type: champion}
-  mcts: {type: mcts, simulations: 1200}
+  mcts: {type: mcts, simulations: 1600}
 challenger: champion

@@ -1,6 +1,6 @@
 # A short run at every table, to compare kinds of network. docs/training.md has the sample counts that cost the same.
 seed: 1
-samples: 1_500_000
+samples: 1_200_000
 game: {cast: random, uniques: random}
 tables: [{players: 2}, {players: 3}, {players: 4}, {players: 5}, {players: 6}, {players: 7}, {players: 8}]
 network: {type: shared, hidden: [128, 128]}
