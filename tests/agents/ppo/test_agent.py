@@ -52,7 +52,7 @@ def test_the_shipped_model_is_small_plays_any_table_and_came_from_the_shipped_co
     assert agent.path.stat().st_size <= 5_000_000
     assert agent.spaces.encoding == "universal"
     made_by = TrainConfig.model_validate(agent.model.origin["config"])
-    assert made_by.identity() == load_config("ppo_general", TrainConfig).identity()
+    assert made_by.identity() == load_config("ppo_general_2", TrainConfig).identity()
 
 
 def test_actions_are_drawn_from_the_policy(agent_of):
