@@ -2,8 +2,9 @@
 
 from citadels_env import citadels_v0
 from citadels_env.actions import ACTIONS, Action, IllegalActionError
-from citadels_env.arena import CompiledBot, play_game, play_games
+from citadels_env.arena import play_game, play_games
 from citadels_env.batch import BatchEnv, BatchOutput
+from citadels_env.compiled_bots import CompiledBot
 from citadels_env.engine.cards import Character, District, DistrictType
 from citadels_env.engine.codes import Decision
 from citadels_env.events import Event

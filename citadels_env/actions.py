@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from citadels_env.engine.actions import NAMES
 
 
@@ -48,6 +50,14 @@ def to_action(action: Any) -> Action | None:
     except TypeError:
         return None
     return ACTIONS[number] if 0 <= number < len(ACTIONS) and not isinstance(action, bool) else None
+
+
+def integer_actions(actions: Any, count: int) -> np.ndarray:
+    """One action number for each of `count` games, as an array of any integer type."""
+    given = np.asarray(actions)
+    if given.shape != (count,) or given.dtype.kind not in "iu":
+        raise ValueError(f"expected {count} integer actions, not {given.dtype} of shape {given.shape}")
+    return given
 
 
 def refusal(action: Any, seat: int | None, legal: Sequence[Action]) -> str:

@@ -2,65 +2,100 @@
 
 import os
 import threading
+import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+
+import numpy as np
+
+from citadels_env.engine.loops import sharing
+from citadels_env.names import whole_number
+
+MAX_THREADS = 1024
+_NAP_SECONDS = 1e-4
+
+Job = Callable[[np.ndarray, int], object]
+"""Compiled code that takes the shares and its thread's number, and works until `next_block` has no more."""
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.job: Callable[[], object] | None = None
+def check_threads(threads: int, games: int) -> int:
+    """The number of threads to use for this many games."""
+    return min(whole_number(threads, "threads", 1, MAX_THREADS), max(games, 1))
+
+
+class _Helper(threading.Thread):
+    def __init__(self, job: Job, shares: np.ndarray, number: int) -> None:
+        super().__init__(name="citadels-crew", daemon=True)
+        self._job, self._shares, self._number = job, shares, number
+        self._asleep, self._dismissed = threading.Lock(), False
         self.error: BaseException | None = None
-        self.go, self.done = threading.Lock(), threading.Lock()
-        self.go.acquire()
-        self.done.acquire()
-        threading.Thread(target=self._serve, name="citadels-batch", daemon=True).start()
+        self._asleep.acquire()
+        self.start()
 
-    def _serve(self) -> None:
-        while self.go.acquire() and self.job is not None:
+    def run(self) -> None:
+        while self._asleep.acquire() and not self._dismissed:
             try:
-                self.job()
+                self._job(self._shares, self._number)
             except BaseException as error:
                 self.error = error
-            self.job = None
-            self.done.release()
+                sharing.abandon(self._shares, self._number)
+
+    def wake(self) -> None:
+        """A helper that is still at work finds the lock open when it returns, so no call is missed."""
+        if self._asleep.locked():
+            self._asleep.release()
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self.wake()
 
 
-def _dismiss(workers: list[_Worker]) -> None:
-    while workers:
-        workers.pop().go.release()
+def _dismiss(helpers: list[_Helper]) -> None:
+    while helpers:
+        helpers.pop().dismiss()
 
 
 class Crew:
-    """Runs jobs side by side: the first in the calling thread, and each other in a thread of its own."""
+    """Runs one job over ranges of games, in the calling thread and `threads - 1` helpers."""
 
-    def __init__(self) -> None:
-        self._workers: list[_Worker] = []
-        self._process = os.getpid()
-        weakref.finalize(self, _dismiss, self._workers)
+    def __init__(self, job: Job, threads: int) -> None:
+        self._job, self._threads = job, threads
+        self._post, self._settles = sharing.post.unchecked, sharing.settles.unchecked
+        self._helpers: list[_Helper] = []
+        self._process: int | None = None  # the one that the helpers live in: they do not survive a fork
+        weakref.finalize(self, _dismiss, self._helpers)
 
-    def __reduce__(self) -> tuple[type["Crew"], tuple[()]]:
-        return Crew, ()
-
-    def run(self, jobs: Sequence[Callable[[], object]]) -> None:
-        if self._process != os.getpid():  # Threads do not survive a fork.
-            self._process = os.getpid()
-            self._workers.clear()
-        while len(self._workers) < len(jobs) - 1:
-            self._workers.append(_Worker())
-        busy = self._workers.copy()
-        self._workers.clear()  # If Ctrl-C cuts the wait short, these are never handed another job.
-        for worker, job in zip(busy, jobs[1:], strict=True):
-            worker.job, worker.error = job, None
-            worker.go.release()
+    def run(self, start: int, stop: int) -> None:
+        """Returns, or raises, only when no thread is at work any more."""
+        if self._process != os.getpid():
+            self._hire()
         try:
-            jobs[0]()
-        finally:
-            for worker in busy:
-                worker.done.acquire()
-            self._workers += busy
-        for worker in busy:
-            if worker.error is not None:
-                raise worker.error
+            self._post(self._shares, start, stop)
+            for helper in self._helpers[: stop - start - 1]:
+                helper.wake()
+            self._job(self._shares, 0)
+            self._wait()
+        except BaseException:
+            sharing.abandon(self._shares, 0)
+            self._wait()
+            self.close()
+            raise
+        for helper in self._helpers:
+            if helper.error is not None:
+                self.close()
+                raise helper.error
 
     def close(self) -> None:
-        _dismiss(self._workers)
+        """Stop the helpers. The next `run` starts new ones."""
+        self._process = None
+        _dismiss(self._helpers)
+
+    def _hire(self) -> None:
+        self.close()
+        self._shares = np.zeros((self._threads, sharing.SHARE_WORDS), np.int64)
+        self._helpers += (_Helper(self._job, self._shares, number) for number in range(1, self._threads))
+        self._process = os.getpid()
+
+    def _wait(self) -> None:
+        while self._helpers and not self._settles(self._shares):
+            time.sleep(_NAP_SECONDS)

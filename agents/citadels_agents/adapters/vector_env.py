@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from citadels_agents.adapters.rows import Ending, Rows, make_rows
 from citadels_agents.adapters.task import Task
 from citadels_env import ACTIONS, Game
-from citadels_env.actions import refusal
+from citadels_env.actions import integer_actions, refusal
 from citadels_env.names import lookup, whole_number
 from citadels_env.options import check_seed
 from citadels_env.rendering import RENDER_FPS, Renderer
@@ -86,9 +86,7 @@ class CitadelsVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         return self._rows.observations.copy(), rewards, terminated, truncated, info
 
     def _play(self, actions: Any) -> dict[int, Ending]:
-        rows, given = self._rows, np.asarray(actions)
-        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
-            raise ValueError(f"expected {self.num_envs} integer actions, not {given.dtype} of shape {given.shape}")
+        rows, given = self._rows, integer_actions(actions, self.num_envs)
         known = given.astype(np.int64).clip(0, len(ACTIONS) - 1)
         legal = (known == given) & rows.masks[np.arange(self.num_envs), known].view(np.bool_)
         if legal.all():

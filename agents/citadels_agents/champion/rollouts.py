@@ -8,8 +8,8 @@ from citadels_agents.heuristic.turn import NO_ACTION
 from citadels_agents.mcts.evaluation import judge
 from citadels_agents.mcts.plain import plain_move
 from citadels_agents.mcts.tree import Path
-from citadels_agents.scratch import on_stack
 from citadels_env.compiling import Code, Floats, Ints, Record, assign, bits, entry, field, has_bit, jit
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS, NAME, PICK
 from citadels_env.engine.cards import CHARACTERS, FIRST_RANK
 from citadels_env.engine.chance import Purpose, Stream, derive

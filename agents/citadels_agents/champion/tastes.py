@@ -10,9 +10,9 @@ from citadels_agents.heuristic.guessing import appeal
 from citadels_agents.heuristic.weights import read_weights
 from citadels_agents.mcts.evaluation import judge
 from citadels_agents.mcts.tree import Path
-from citadels_agents.scratch import on_stack
 from citadels_env import View
 from citadels_env.compiling import Floats, assign, bits, clear, entry, has_bit, jit, popcount
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS, PICK
 from citadels_env.engine.cards import FIRST_RANK, RANKS
 from citadels_env.engine.codes import Decision

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from citadels_agents.heuristic.weights import Weights
-from citadels_agents.scratch import on_stack
 from citadels_env.compiling import Record, field, jit, popcount
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import DISTRICTS, RANKS, District
 from citadels_env.engine.cities import is_completed, owns, size_to_complete

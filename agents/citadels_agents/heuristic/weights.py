@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from citadels_agents.parameters import real_number
-from citadels_agents.scratch import laid_over
 from citadels_env.compiling import Record, field
+from citadels_env.compiling.scratch import laid_over
 from citadels_env.engine.cards import CHARACTERS, Character
 
 LIMIT = 1000.0

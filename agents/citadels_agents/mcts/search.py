@@ -29,8 +29,8 @@ from citadels_agents.mcts.tree import (
     visit,
 )
 from citadels_agents.mcts.worlds import invent_world, weigh_picks
-from citadels_agents.scratch import on_stack
 from citadels_env.compiling import Floats, entry, jit
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.chance import Purpose, Stream, derive, draw_seed
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.play import advance, is_over

@@ -3,8 +3,8 @@
 import numpy as np
 
 from citadels_agents.heuristic.weights import Weights
-from citadels_agents.scratch import laid_over
 from citadels_env.compiling import Code, field
+from citadels_env.compiling.scratch import laid_over
 
 
 class Rollout(Code):

@@ -3,8 +3,8 @@
 from citadels_agents.heuristic.guessing import appeal
 from citadels_agents.mcts.settings import Rollout, Settings
 from citadels_agents.mcts.tree import Search
-from citadels_agents.scratch import on_stack
 from citadels_env.compiling import assign, bits, jit
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.chance import uniform
 from citadels_env.engine.sampling.roles import sample_characters
 from citadels_env.engine.sampling.world import sample_world

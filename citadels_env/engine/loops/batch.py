@@ -1,18 +1,21 @@
-"""Stepping the rows of a batch. Rows share nothing, so threads can each take a range."""
+"""Stepping the rows of a batch. Rows share nothing, so any thread can take any block of them."""
 
 from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_env.compiling import Code, Ints, Record, array_of, entry, field, jit
+from citadels_env.compiling import Code, Ints, Record, array_of, clear, entry, field, jit
 from citadels_env.compiling.hardware import prefetch, wipe
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
-from citadels_env.engine.chance import Purpose, Stream, below, derive
+from citadels_env.engine.chance import Purpose, Stream, derive
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
 from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.loops.menus import Menus, write_menu
+from citadels_env.engine.loops.sharing import Shares, next_block
 from citadels_env.engine.payoffs import payoff, was_cut_short
 from citadels_env.engine.phases.setup import Setup
-from citadels_env.engine.play import advance, is_legal, is_over, new_game
+from citadels_env.engine.play import advance, is_over, new_game
 from citadels_env.engine.state import State, States
 
 
@@ -26,14 +29,23 @@ class Row(Record):
     next_bot: list[int] = field(np.int16, MAX_SEATS)  # the seating from the next game on
 
 
+class Order(Code):
+    """What `run_rows` does to each game before it writes the outputs."""
+
+    STEP = 0
+    RESTART = 1
+    OBSERVE = 2
+
+
 class Settings(Record):
+    order: int = field(np.int8)
     encoding: Encoding = field(Encoding)
     reward: int = field(np.int8)
     skip_forced: bool = field(np.bool_)
 
 
 _BUSY_BYTES = State.offset("deck")  # the part of a game that most steps read
-_BLOCK = 16  # rows stepped and then observed together, while their games and that code are in the nearest cache
+_new_state = on_stack(State)
 
 Rows = Annotated[Any, array_of(Row)]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
@@ -70,39 +82,13 @@ def seed_rows(rows: Rows, rng: Stream) -> None:
 
 
 @entry
-def first_illegal(games: States, actions: Ints) -> int:
-    """The first row whose action is not legal, or the number of rows."""
-    for index in range(len(games)):
-        if not is_legal(games[index], actions[index]):
-            return index
-    return len(games)
-
-
-@entry
-def pick_at_random(games: States, rng: Stream, actions: Ints) -> None:
-    for index in range(len(games)):
-        actions[index] = games[index].legal[below(rng, games[index].legal_count)]
-
-
-class Order(Code):
-    """What `run_rows` does to each game before it writes the outputs."""
-
-    STEP = 0
-    RESTART = 1
-    OBSERVE = 2
-
-
-@entry
 def run_rows(
-    order: int,
-    start: int,
-    stop: int,
-    view: State,
     settings: Settings,
     bots: Bots,
     parameters: Parameters,
     games: States,
     rows: Rows,
+    menus: Menus,
     actions: Ints,
     observations: Matrix,
     masks: Masks,
@@ -113,18 +99,28 @@ def run_rows(
     truncated: Flags,
     secrets: Matrix,
     final_observations: Matrix,
+    shares: Shares,
+    thread: int,
 ) -> None:
-    """The last two outputs are optional: they are skipped if they have no rows."""
-    wipe(rewards[start:stop])
-    wipe(scores[start:stop])
-    for first in range(start, stop, _BLOCK):
-        last = min(stop, first + _BLOCK)
+    """A crew's job. `secrets` and `final_observations` are skipped if they have no rows.
+
+    A block is stepped and then observed, while its games and that code are in the nearest cache.
+    """
+    view = _new_state()
+    clear(view)
+    while True:
+        first, last = next_block(shares, thread)
+        if first == last:
+            return
+        order = settings.order
+        wipe(rewards[first:last])
+        wipe(scores[first:last])
         for index in range(first, last):
             g, row = games[index], rows[index]
-            if index + 1 < stop:
+            if index + 1 < len(games):
                 prefetch(games[index + 1], _BUSY_BYTES)
                 prefetch(games[index + 1].tally, 1)
-            seat = g.actor
+            seat, menus[index].count = g.actor, 0
             if order == Order.STEP:
                 advance(g, actions[index])
                 _run_to_caller(g, view, row, settings, bots, parameters)
@@ -143,5 +139,6 @@ def run_rows(
             g = games[index]
             write_observation(g, g.actor, settings.encoding, observations[index])
             write_mask(g, g.actor, masks[index])
+            write_menu(g, menus[index])
             if len(secrets):
                 write_secrets(g, g.actor, settings.encoding, secrets[index])

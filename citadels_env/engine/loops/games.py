@@ -1,30 +1,50 @@
 """Whole games among compiled bots."""
 
-from citadels_env.compiling import Ints, entry
+from typing import Annotated, Any
+
+import numpy as np
+
+from citadels_env.compiling import Ints, array_of, clear, entry
+from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.loops.bots import Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.loops.sharing import Shares, next_block
 from citadels_env.engine.payoffs import Outcomes, write_outcome
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.play import advance, is_over, new_game
 from citadels_env.engine.state import State
+
+Lineups = Annotated[Any, array_of(np.int16, 2)]  # [game, seat] an index into the bots
+
+_new_state, _new_seating = on_stack(State), on_stack(Seating)
 
 
 @entry
 def play_many(
     setup: Setup,
     seeds: Ints,
-    seating: Seating,
+    lineups: Lineups,
     bots: Bots,
     parameters: Parameters,
-    g: State,
-    view: State,
     outcomes: Outcomes,
+    shares: Shares,
+    thread: int,
 ) -> None:
-    for index in range(len(seeds)):
-        new_game(g, setup, seeds[index])
-        seed_bots(seating, seeds[index])
-        while not is_over(g):
-            advance(g, bot_choice(g, view, seating, bots, parameters))
-        write_outcome(g, outcomes[index])
+    """A crew's job. What it writes at each step is on its own stack, far from the other threads' cache lines."""
+    g, view, seating = _new_state(), _new_state(), _new_seating()
+    clear(g)
+    clear(view)
+    while True:
+        first, last = next_block(shares, thread)
+        if first == last:
+            return
+        for index in range(first, last):
+            new_game(g, setup, seeds[index])
+            for seat in range(g.players):
+                seating.bot[seat] = lineups[index, seat]
+            seed_bots(seating, seeds[index])
+            while not is_over(g):
+                advance(g, bot_choice(g, view, seating, bots, parameters))
+            write_outcome(g, outcomes[index])
 
 
 @entry

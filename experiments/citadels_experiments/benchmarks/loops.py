@@ -1,5 +1,6 @@
 """Our side of each comparison. Every loop plays at random, and the time includes choosing and dealing."""
 
+import hashlib
 import itertools
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from citadels_agents import make_agent
 from citadels_env import BatchEnv, Game, citadels_v0, play_game, play_games
 from citadels_experiments.benchmarks.timing import Work
 
-GAMES_PER_CALL = 500
+GAMES_PER_CALL = 1000
 SETTLING_STEPS = 400  # so that the rows of a batch are spread over all stages of a game
 
 
@@ -25,15 +26,18 @@ def game_shape(options: dict[str, Any]) -> dict[str, float]:
 
 
 def whole_games(options: dict[str, Any], threads: int = 1) -> Work:
-    bots, first_seeds = [make_agent("random")] * 4, itertools.count(0, GAMES_PER_CALL)
-    pool = ThreadPoolExecutor(threads)
+    bots, seeds = [make_agent("random")] * 4, itertools.count(0, GAMES_PER_CALL)
 
-    def play(first: int) -> int:
-        return int(play_games(bots, np.arange(first, first + GAMES_PER_CALL), options)["steps"].sum())
+    def work() -> int:
+        return int(play_games(bots, next(seeds) + np.arange(GAMES_PER_CALL), options, threads)["steps"].sum())
 
-    if threads == 1:
-        return lambda: play(next(first_seeds))
-    return lambda: sum(pool.map(play, itertools.islice(first_seeds, 4 * threads)))
+    return work
+
+
+def hashing(threads: int) -> Work:
+    """Work that shares nothing and never waits: what a second thread can gain on this machine at this moment."""
+    pool, block = ThreadPoolExecutor(threads), bytes(2**18)
+    return lambda: len(block) * len(list(pool.map(hashlib.sha512, [block] * 64)))
 
 
 def _settled_batch(size: int, **settings: Any) -> BatchEnv:

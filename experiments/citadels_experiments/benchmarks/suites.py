@@ -75,6 +75,8 @@ def threads(effort: Effort) -> Iterator[Row]:
     for name, make in makers.items():
         rates = median_rates({"one": make(threads=1), "two": make(threads=2)}, effort, time.perf_counter)
         yield _row(f"{name}, two threads", rates["two"], "one thread", rates["one"], 1.7)
+    rates = median_rates({"one": loops.hashing(1), "two": loops.hashing(2)}, effort, time.perf_counter)
+    yield _row("Control: hashing, two threads", rates["two"], "one thread", rates["one"], None, unit="bytes/s")
 
 
 def _batch_bytes(size: int) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from citadels_agents import make_agent
 from citadels_env import ACTIONS, Game
-from citadels_env.arena import Roster
+from citadels_env.compiled_bots import Roster
 from citadels_env.engine.loops.bots import Seating
 from citadels_env.engine.loops.games import next_choice
 from citadels_env.engine.state import State

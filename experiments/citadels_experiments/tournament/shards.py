@@ -12,13 +12,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from citadels_env import ENV_VERSION, OUTCOME
+from citadels_env.arena import play_lineups
+from citadels_env.compiled_bots import Roster
 from citadels_experiments.config_files import check_version
 from citadels_experiments.errors import RunError
 from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.bots import BotSpec
 from citadels_experiments.referee.games import Job, Played, Seating
 from citadels_experiments.referee.processes import referees_of
-from citadels_experiments.tournament.compiled_games import play_seatings
 from citadels_experiments.tournament.rows import make_rows
 from citadels_experiments.tournament.schedule import Matchup
 from citadels_experiments.tournament.tally import Tally
@@ -91,7 +92,9 @@ def play_shard(shard: Shard) -> ShardResult | Stopped:
     if compiled.any():
         agents = {bot: spec.build() for bot, spec in enumerate(shard.bots) if spec.name in rules.compiled}
         try:
-            results = play_seatings(agents, seatings[compiled], seeds[compiled], matchup.options)
+            roster, numbers = Roster(), np.zeros(len(shard.bots), np.int16)
+            numbers[list(agents)] = [roster.number(agent) for agent in agents.values()]
+            results = play_lineups(roster, numbers[seatings[compiled]], seeds[compiled], matchup.options)
             outcomes.put(np.flatnonzero(compiled), results)
         except Exception:
             if not any(shard.bots[bot].is_users for bot in agents):

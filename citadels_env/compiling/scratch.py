@@ -1,4 +1,4 @@
-"""Working memory for compiled bots, which are called too often to allocate any."""
+"""Working memory for compiled code, which is called too often to allocate any."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from citadels_env.compiling import INTERPRETED, Record
+from citadels_env.compiling.records import INTERPRETED, Record
 
 
 def on_stack(kind: type[Record]) -> Any:
