@@ -1,14 +1,13 @@
 """Actions as Python sees them: numbers that print as their names."""
 
-import difflib
 import operator
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from citadels_env.engine.actions import NAMES
+from citadels_env.names import did_you_mean, letters
 
 
 class IllegalActionError(ValueError):
@@ -34,17 +33,13 @@ ACTIONS = tuple(map(Action, range(len(NAMES))))
 """The whole table, the same for every cast and table size."""
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
-_BY_NAME = {spelling: action for action in ACTIONS for spelling in (str(action), _letters(str(action)))}
+_BY_NAME = {spelling: action for action in ACTIONS for spelling in (str(action), letters(str(action)))}
 
 
 def to_action(action: Any) -> Action | None:
     """The action with this name or number, if there is one."""
     if isinstance(action, str):
-        return _BY_NAME[action] if action in _BY_NAME else _BY_NAME.get(_letters(action))
+        return _BY_NAME[action] if action in _BY_NAME else _BY_NAME.get(letters(action))
     try:
         number = operator.index(action)
     except TypeError:
@@ -69,6 +64,5 @@ def refusal(action: Any, seat: int | None, legal: Sequence[Action]) -> str:
     choices = f"The legal actions are: {', '.join(f'{choice} ({choice:d})' for choice in legal)}"
     if known is not None:
         return f"seat {seat} cannot play {shown} now. {choices}"
-    nearest = difflib.get_close_matches(action, NAMES, n=1) if isinstance(action, str) else []
-    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
-    return f"seat {seat} cannot play {shown}: an action is a name or a number below {len(ACTIONS)}.{hint} {choices}"
+    hint = did_you_mean(action, NAMES) if isinstance(action, str) else ""
+    return f"seat {seat} cannot play {shown}: an action is a name or a number below {len(ACTIONS)}. {hint}{choices}"

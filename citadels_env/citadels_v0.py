@@ -1,6 +1,5 @@
 """Citadels as a PettingZoo AEC environment."""
 
-import warnings
 from typing import Any, ClassVar
 
 import gymnasium
@@ -10,6 +9,7 @@ from pettingzoo.utils.env import AECEnv, AECIterable
 
 from citadels_env.actions import ACTIONS, IllegalActionError
 from citadels_env.engine.payoffs import Reward, payoff
+from citadels_env.forfeits import Forfeits, forfeit_reward
 from citadels_env.game import Game
 from citadels_env.names import lookup
 from citadels_env.observations import action_mask, encoder_for
@@ -52,8 +52,8 @@ class CitadelsEnv(AECEnv):
         self.options = GameOptions.of(options)
         self._renderer = Renderer(render_mode)
         self.render_mode = self._renderer.mode
-        self.illegal = lookup(illegal, ("raise", "forfeit"), "value of `illegal`")
-        self.forfeits = 0
+        self._forfeits = Forfeits(illegal, "Choose by the observation's `action_mask`")
+        self.illegal = self._forfeits.illegal
         self.possible_agents = [f"player_{seat}" for seat in range(self.options.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._reward = reward_code(reward)
@@ -77,6 +77,11 @@ class CitadelsEnv(AECEnv):
 
     def action_space(self, agent: str) -> gymnasium.Space:
         return self.action_spaces[agent]
+
+    @property
+    def forfeits(self) -> int:
+        """How many games an illegal action has ended."""
+        return self._forfeits.count
 
     @property
     def game(self) -> Game:
@@ -133,9 +138,8 @@ class CitadelsEnv(AECEnv):
         try:
             game.step(action)
         except IllegalActionError as error:
-            if self.illegal == "raise":
-                raise
-            self._forfeit(error)
+            self._forfeits.refuse(str(error))
+            self._forfeit()
             return
         actor = game.actor
         if actor is None:
@@ -152,15 +156,11 @@ class CitadelsEnv(AECEnv):
             raise IllegalActionError(f"cannot play {action!r}: the game is over, and the only valid action is None")
         self._was_dead_step(action)
 
-    def _forfeit(self, error: IllegalActionError) -> None:
-        self.forfeits += 1
-        if self.forfeits == 1:
-            warnings.warn(f"An illegal action forfeited a game; `forfeits` counts them. {error}", stacklevel=3)
+    def _forfeit(self) -> None:
         loser, players = self._seats[self.agent_selection], self.options.players
-        if self._reward == Reward.SCORE:
-            self._end([0.0 if seat == loser else float(score) for seat, score in enumerate(self.game.scores)], False)
-        else:
-            self._end([-1.0 if seat == loser else 1 / (players - 1) for seat in range(players)], False)
+        payoffs = list(map(float, self.game.scores)) if self._reward == Reward.SCORE else [1 / (players - 1)] * players
+        payoffs[loser] = forfeit_reward(self._reward)
+        self._end(payoffs, False)
 
     def _end(self, payoffs: list[float], truncated: bool) -> None:
         """All seats end together, and every payoff is in `rewards`, where TorchRL and Tianshou read it."""

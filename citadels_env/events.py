@@ -1,17 +1,10 @@
-"""The event log in plain sentences, for everyone or for one seat."""
+"""Events in plain sentences, for everyone or for one seat."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from citadels_env.compiling import bits
-from citadels_env.engine import state
-from citadels_env.engine.codes import Happening
-from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES, unpack_pile
-
-EVENT_SIZE = state.Event.dtype.itemsize
+from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES, title
 
 # A field's name says what the event's subject is. Text in [brackets] needs the secrets, and `|` gives its stand-in.
 _SENTENCES = {
@@ -73,18 +66,12 @@ _SENTENCES = {
     "score": "{seat} scores {amount} points.",
     "win": "{seat} wins.",
 }
-_KINDS = tuple(kind.name.lower() for kind in Happening)
-_SUBJECT_NAMES = {
+SUBJECT_NAMES = {
     kind: names
     for field, names in (("{character}", CHARACTER_NAMES), ("{district}", DISTRICT_NAMES), ("{type}", TYPE_NAMES))
     for kind, sentence in _SENTENCES.items()
     if field in sentence
 }
-
-
-def title(card: str) -> str:
-    """A card's name as it is written in a sentence."""
-    return card.replace("_", " ").title().replace(" Of ", " of ").replace("Thieves", "Thieves'")
 
 
 @dataclass(frozen=True)
@@ -144,38 +131,3 @@ class Event:
     def from_dict(cls, plain: dict[str, Any]) -> "Event":
         fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in plain.items()}
         return cls(**fields)
-
-
-def censor(log: bytes | bytearray, seat: int) -> bytes:
-    """The engine's events without the secrets that this seat did not see."""
-    copy = bytearray(log)
-    events = np.frombuffer(copy, state.Event.dtype)
-    events["audience"] &= 1 << seat
-    hidden = events["audience"] == 0
-    np.frombuffer(copy, np.uint8).reshape(-1, EVENT_SIZE)[hidden, state.Event.offset("secret_ranks") :] = 0
-    return bytes(copy)
-
-
-def decode(log: bytes | bytearray, cast: Sequence[str], since: int = 0) -> list[Event]:
-    """The engine's events from number `since` on."""
-
-    def characters(ranks: int) -> tuple[str, ...]:
-        return tuple(cast[rank - 1] for rank in bits(ranks))
-
-    events = []
-    for row in np.frombuffer(bytes(log), state.Event.dtype)[since:].tolist():
-        number, seat, other, subject, amount, ranks, audience, secret_ranks, (kinds, spares, _) = row
-        kind = _KINDS[number]
-        events.append(
-            Event(
-                kind,
-                None if seat == state.NOBODY else seat,
-                None if other == state.NOBODY else other,
-                _SUBJECT_NAMES[kind][subject] if kind in _SUBJECT_NAMES else None,
-                amount,
-                characters(ranks),
-                (*characters(secret_ranks), *unpack_pile(kinds, spares)),
-                tuple(bits(audience & state.EVERYONE)),
-            )
-        )
-    return events

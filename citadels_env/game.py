@@ -5,12 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from citadels_env import events, positions, text
+from citadels_env import event_log, positions, text
 from citadels_env.actions import Action, IllegalActionError, refusal, to_action
 from citadels_env.engine import knowledge, payoffs, play
 from citadels_env.engine.cards import DISTRICTS
 from citadels_env.engine.rules import scoring
 from citadels_env.engine.state import State
+from citadels_env.events import Event
 from citadels_env.names import DISTRICT_NAMES, TYPE_NAMES, whole_number
 from citadels_env.options import GameOptions, check_seed
 from citadels_env.table import Table
@@ -76,7 +77,7 @@ class Game(Table):
         self.options, self.start, self.replayable = options, None, True
         self._names: list[str | None] = [None] * options.players
         self._history: list[Action] = []
-        self._log = bytearray(self._new_events[: state.event_count * events.EVENT_SIZE])
+        self._log = bytearray(self._new_events[: state.event_count * event_log.EVENT_SIZE])
         self._seat_logs: dict[int, bytes] = {}
 
     def _attach(self, state: State) -> None:
@@ -107,7 +108,7 @@ class Game(Table):
             raise IllegalActionError(refusal(action, self.actor, self.legal_actions()))
         self._history.append(known)  # type: ignore[arg-type]
         if count:
-            self._log += self._new_events[: count * events.EVENT_SIZE]
+            self._log += self._new_events[: count * event_log.EVENT_SIZE]
 
     def view(self, seat: int) -> View:
         """A snapshot of what this seat may know."""
@@ -119,12 +120,12 @@ class Game(Table):
     def _seat_log(self, seat: int) -> bytes:
         log = self._seat_logs.get(seat, b"")
         if len(log) < len(self._log):
-            log = self._seat_logs[seat] = log + events.censor(self._log[len(log) :], seat)
+            log = self._seat_logs[seat] = log + event_log.censor(self._log[len(log) :], seat)
         return log
 
-    def events(self, seat: int | None = None, since: int = 0) -> list[events.Event]:
+    def events(self, seat: int | None = None, since: int = 0) -> list[Event]:
         """What has happened, from event number `since` on: with all secrets, or as one seat saw it."""
-        return events.decode(self._log, self.cast, since) if seat is None else self.view(seat).events(since)
+        return event_log.decode(self._log, self.cast, since) if seat is None else self.view(seat).events(since)
 
     def position(self) -> dict[str, Any]:
         """The game as plain data, secrets included."""

@@ -7,9 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from citadels_env.compiling import bits
-from citadels_env.engine.cards import BASICS, Character, District, DistrictType
-from citadels_env.engine.piles import SPARE_BITS, SPARE_MASK
+from citadels_env.engine.cards import Character, District, DistrictType
 
 CHARACTER_NAMES = tuple(character.name.lower() for character in Character)
 DISTRICT_NAMES = tuple(district.name.lower() for district in District)
@@ -18,20 +16,40 @@ TYPE_NAMES = tuple(kind.name.lower() for kind in DistrictType)
 _BRITISH = {"harbour": "harbor", "theatre": "theater", "armoury": "armory"}
 
 
-def _letters(text: str) -> str:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
-    return _BRITISH.get(letters, letters)
+def title(card: str) -> str:
+    """A card's name as it is written in a sentence."""
+    return card.replace("_", " ").title().replace(" Of ", " of ").replace("Thieves", "Thieves'")
+
+
+def letters(text: str) -> str:
+    """A name without its case, spacing and punctuation."""
+    plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+    return _BRITISH.get(plain, plain)
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` may be a slip for."""
+    by_letters = {letters(name): name for name in choices}
+    return next(map(by_letters.get, difflib.get_close_matches(letters(word), by_letters, n=1)), None)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """That question and a space, or nothing."""
+    return f"Did you mean {guess!r}? " if (guess := nearest(word, choices)) else ""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence or two that give the nearest valid spelling of `word`, and all the choices."""
+    names = list(choices)
+    return f"{did_you_mean(word, names)}The choices are: {', '.join(names) or 'none'}."
 
 
 def lookup(text: object, valid: Iterable[str], what: str) -> str:
     """The valid name that `text` spells, whatever its case, spacing and punctuation."""
-    by_letters = {_letters(name): name for name in valid}
-    letters = _letters(text) if isinstance(text, str) else ""
-    if letters in by_letters:
-        return by_letters[letters]
-    nearest = difflib.get_close_matches(letters, by_letters, n=1)
-    hint = f" Did you mean {by_letters[nearest[0]]!r}?" if nearest else ""
-    raise ValueError(f"unknown {what} {text!r}.{hint} The choices are: {', '.join(by_letters.values())}")
+    by_letters, word = {letters(name): name for name in valid}, text if isinstance(text, str) else ""
+    if letters(word) in by_letters:
+        return by_letters[letters(word)]
+    raise ValueError(f"unknown {what} {text!r}. {suggest(word, by_letters.values())}")
 
 
 def known_keys(mapping: object, valid: Iterable[str], what: str) -> dict[str, Any]:
@@ -65,17 +83,3 @@ def whole_number(value: Any, what: str, least: int, most: int | None = None) -> 
         allowed = f"of at least {least}" if most is None else f"from {least} to {most}"
         raise ValueError(f"{what} must be a whole number {allowed}, not {value!r}")
     return number
-
-
-def unpack_pile(kinds: int, spares: int) -> list[str]:
-    """The cards of an engine pile, in table order."""
-    return [
-        DISTRICT_NAMES[district]
-        for district in bits(kinds)
-        for _ in range(1 + (spares >> SPARE_BITS * district & SPARE_MASK if district < BASICS else 0))
-    ]
-
-
-def pile_names(pile: Any) -> list[str]:
-    kinds, spares, _ = pile.item()
-    return unpack_pile(kinds, spares)

@@ -1,6 +1,5 @@
 """A table as a picture, for `rgb_array` rendering. It reads nothing but the public table and a view's own secrets."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from citadels_env.engine.cards import COST, TYPE
-from citadels_env.events import title
-from citadels_env.names import DISTRICT_NAMES, TYPE_NAMES
+from citadels_env.cards import DISTRICTS, with_coins
+from citadels_env.names import title
 from citadels_env.table import Table
 from citadels_env.view import View
 
@@ -38,7 +36,7 @@ def draw(table: Table) -> np.ndarray:
     _draw_header(pen, table)
     _draw_cast(pen, table)
     for seat in range(table.players):
-        city = _city_cards(table.cities[seat], table.beautified[seat])
+        city = [(name, int(coin), False) for name, coin in with_coins(table.cities[seat], table.beautified[seat])]
         _draw_row(pen, seat, _seat_lines(table, seat), city, active=seat in (table.actor, table.winner))
     if isinstance(table, View):
         own = ", ".join(map(title, table.characters)) or "No character"
@@ -113,11 +111,6 @@ def _seat_lines(table: Table, seat: int) -> tuple[str, str, str]:
     return f"Player {seat}{f' ({notes})' if notes else ''}", counts, ", ".join(shown)
 
 
-def _city_cards(city: list[str], beautified: list[str]) -> list[_Card]:
-    plain = Counter(city) - Counter(beautified)
-    return [(name, 0, False) for name in plain.elements()] + [(name, 1, False) for name in beautified]
-
-
 def _draw_row(pen: ImageDraw.ImageDraw, row: int, lines: tuple[str, ...], cards: list[_Card], active: bool) -> None:
     top = _HEADER + row * _ROW
     fill, outline = (_ACTIVE, _INK) if active else (_PANEL, _PANEL)
@@ -134,11 +127,11 @@ def _draw_row(pen: ImageDraw.ImageDraw, row: int, lines: tuple[str, ...], cards:
 
 
 def _draw_card(pen: ImageDraw.ImageDraw, left: int, top: int, width: int, name: str, coins: int, drawn: bool) -> None:
-    district = DISTRICT_NAMES.index(name)
-    kind, inside = TYPE_NAMES[TYPE[district]], width - 10
+    card = DISTRICTS[name]
+    kind, inside = str(card.type), width - 10
     pen.rounded_rectangle((left, top, left + width, top + 62), 5, _TYPE_COLOURS[kind], _INK if drawn else None, 2)
-    cost = "-" if name == "secret_vault" else f"{COST[district]}{'+1' * coins}"
+    cost = f"{card.number}{'+1' * coins}" if card.number else "-"
     _write(pen, left + 5, top + 2, f"{cost} {kind}", 13, inside)
-    first, _, second = title(name).rpartition(" ")
+    first, _, second = card.title.rpartition(" ")
     _write(pen, left + 5, top + 25, first, 14, inside)
     _write(pen, left + 5, top + 41, second, 14, inside)

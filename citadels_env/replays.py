@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from citadels_env.events import Event
+from citadels_env.files import readable_version, write_atomic
 from citadels_env.game import Game
 from citadels_env.names import whole_number
 from citadels_env.options import ENV_VERSION
@@ -127,8 +127,7 @@ class Replay:
         if not isinstance(plain, dict) or plain.get("format") != FORMAT:
             raise ReplayError(f'this is not a Citadels replay: it lacks "format": "{FORMAT}"')
         with _blaming("the replay's header"):
-            if whole_number(plain.get("version", 1), "version", 1) > REPLAY_VERSION:
-                raise ValueError(f"version {plain['version']} is newer than this release reads ({REPLAY_VERSION})")
+            readable_version(plain.get("version", 1), REPLAY_VERSION)
             options, seed = dict(plain["options"]), whole_number(plain["seed"], "seed", 0)
             env_version = whole_number(plain["env_version"], "env_version", 0)
             names, steps = tuple(map(str, plain["names"])), list(plain["steps"])
@@ -139,11 +138,7 @@ class Replay:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file whole or not at all."""
-        path, content = Path(path), json.dumps(self.as_dict(), separators=(",", ":"), allow_nan=False)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".replay-") as folder:
-            draft = Path(folder) / path.name
-            draft.write_text(content + "\n", encoding="utf-8")
-            draft.replace(path)
+        write_atomic(path, json.dumps(self.as_dict(), separators=(",", ":"), allow_nan=False) + "\n")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

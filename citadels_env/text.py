@@ -1,25 +1,18 @@
 """A view as text, for people and language models. Names are spelled as in actions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from citadels_env.engine.cards import COST, TYPE
-from citadels_env.names import DISTRICT_NAMES, TYPE_NAMES
+from citadels_env.cards import DISTRICTS, with_coins
 from citadels_env.table import Table
 
 if TYPE_CHECKING:
     from citadels_env.view import View
 
 
-def _cards(names: Iterable[str], beautified: Iterable[str] = ()) -> str:
-    coins, described = list(beautified), []
-    for name in names:
-        district, has_coin = DISTRICT_NAMES.index(name), name in coins
-        if has_coin:
-            coins.remove(name)
-        cost = "" if name == "secret_vault" else f" {COST[district] + has_coin}"
-        described.append(f"{'beautified ' * has_coin}{name} ({TYPE_NAMES[TYPE[district]]}{cost})")
-    return ", ".join(described)
+def _cards(names: Sequence[str], beautified: Sequence[str] = ()) -> str:
+    cards = with_coins(names, beautified)
+    return ", ".join(f"{'beautified ' * coin}{name} ({DISTRICTS[name].label(coin)})" for name, coin in cards)
 
 
 def _facts(facts: Mapping[str, object], indent: str = "") -> Iterator[str]:

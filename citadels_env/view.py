@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from citadels_env import events, text
+from citadels_env import event_log, text
 from citadels_env.engine.sampling.world import sample_world
 from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
-from citadels_env.names import pile_names
+from citadels_env.events import Event
 from citadels_env.observations import action_mask, encoder_for
 from citadels_env.options import GameOptions, check_seed
+from citadels_env.piles import pile_names
 from citadels_env.table import Table
 
 if TYPE_CHECKING:
@@ -46,9 +47,9 @@ class View(Table):
     def action_mask(self) -> np.ndarray:
         return action_mask(self._state, self.seat)
 
-    def events(self, since: int = 0) -> list[events.Event]:
+    def events(self, since: int = 0) -> list[Event]:
         """What this seat has seen happen, from event number `since` on."""
-        return events.decode(self._log, self.cast, since)
+        return event_log.decode(self._log, self.cast, since)
 
     def sample_world(self, seed: int | None = None) -> "Game":
         """A whole game, invented at random, that this seat cannot tell from the real one."""

@@ -1,21 +1,18 @@
 """The manual's examples run as written, and its links lead somewhere."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.project import ROOT, run_examples
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/bots.md", "docs/environment.md", "docs/observations.md"])
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    assert examples
-    for example in examples:
-        exec(compile(example, page, "exec"), {})
+    run_examples(ROOT / page)
 
 
 def anchors(page):

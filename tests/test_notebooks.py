@@ -1,11 +1,11 @@
 import re
-from pathlib import Path
 
 import pytest
 
+from tests.project import ROOT
+
 nbformat = pytest.importorskip("nbformat")
 
-ROOT = Path(__file__).parents[1]
 NOTEBOOKS = ["1_tour", "2_training", "3_advice", "4_balance"]
 
 

@@ -33,3 +33,9 @@ class CompiledAgent:
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
         return self._bot.act(view, rng)
+
+
+def acts_in_batches(bot: object) -> bool:
+    """False also for a subclass with an `act` of its own, which the inherited `act_batch` would pass by."""
+    owner = next((vars(kind) for kind in type(bot).__mro__ if {"act", "act_batch"} & vars(kind).keys()), None)
+    return owner is not None and callable(owner.get("act_batch"))

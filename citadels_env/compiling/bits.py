@@ -13,8 +13,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _WORD = ir.IntType(64)
 _ALL_BITS = 2**64 - 1
-_MIX_STEP = 0x9E3779B97F4A7C15
-_MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+MIX_STEP = 0x9E3779B97F4A7C15
+MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
 def _compiles_to(emit: Callable[..., Any], result: Any = types.int64) -> Callable[[F], F]:
@@ -41,8 +41,8 @@ def _emit_lowest(builder: Any, mask: Any) -> Any:
 
 
 def _emit_mix(builder: Any, value: Any) -> Any:
-    value = builder.mul(builder.add(value, _WORD(1)), _WORD(_MIX_STEP))
-    for shift, factor in _MIX_ROUNDS:
+    value = builder.mul(builder.add(value, _WORD(1)), _WORD(MIX_STEP))
+    for shift, factor in MIX_ROUNDS:
         value = builder.mul(builder.xor(value, builder.lshr(value, _WORD(shift))), _WORD(factor))
     return builder.lshr(value, _WORD(1))
 
@@ -78,8 +78,8 @@ def highest(mask: int) -> int:
 @_compiles_to(_emit_mix)
 def mix(value: int) -> int:
     """The top 63 bits of output number `value` of the SplitMix64 generator."""
-    value = (int(value) + 1) * _MIX_STEP & _ALL_BITS
-    for shift, factor in _MIX_ROUNDS:
+    value = (int(value) + 1) * MIX_STEP & _ALL_BITS
+    for shift, factor in MIX_ROUNDS:
         value = (value ^ value >> shift) * factor & _ALL_BITS
     return value >> 1
 

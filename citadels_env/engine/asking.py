@@ -2,7 +2,7 @@
 
 from citadels_env.compiling import bits, clear, has_bit, jit
 from citadels_env.engine.actions import ARGUMENT, CHOOSE, NAME, SEAT, TARGET, TARGET_BEAUTIFIED
-from citadels_env.engine.cards import NO_DISTRICT
+from citadels_env.engine.cards import CHARACTERS, NO_DISTRICT
 from citadels_env.engine.cities import standing
 from citadels_env.engine.codes import Step
 from citadels_env.engine.piles import beyond
@@ -73,3 +73,8 @@ def offer_city(g: State, seat: int, barred: int = 0) -> None:
 def named_seat(g: State, action: int) -> int:
     """The seat that the actor means by a `seat` action."""
     return seat_after(g, g.actor, ARGUMENT[action])
+
+
+@jit
+def is_naming(action: int) -> bool:
+    return NAME <= action < NAME + CHARACTERS

@@ -7,6 +7,7 @@ from citadels_env.engine.phases.setup import Setup, lay_table
 from citadels_env.engine.play import resume
 from citadels_env.engine.rules.completion import reaches_completion
 from citadels_env.engine.state import State
+from citadels_env.engine.table import characters_each
 
 
 @entry
@@ -29,6 +30,11 @@ def face_up_limit(g: State) -> int:
 
 
 @entry
+def character_limit(g: State) -> int:
+    return characters_each(g)
+
+
+@entry
 def start_draft(g: State, face_up: int, face_down: int) -> None:
     draft.begin(g, face_up, face_down)
     resume(g)
@@ -36,5 +42,8 @@ def start_draft(g: State, face_up: int, face_down: int) -> None:
 
 @entry
 def finish(g: State) -> None:
+    hidden = 0 if ending.shows_killed_rank4(g) else bit(g.now.killed)
+    for seat in range(g.players):
+        g.now.revealed[seat] = g.secrets.characters[seat] & ~hidden
     ending.end_game(g)
     resume(g)

@@ -16,6 +16,12 @@ def in_cast(g: State, character: int) -> bool:
 
 
 @jit
+def characters_each(g: State) -> int:
+    """How many characters each player drafts."""
+    return 2 if g.players <= 3 else 1
+
+
+@jit
 def seat_after(g: State, seat: int, offset: int) -> int:
     """The seat `offset` places to the left."""
     seat += offset

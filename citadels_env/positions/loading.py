@@ -8,17 +8,11 @@ from citadels_env.compiling import bit, bits
 from citadels_env.engine import loading, play
 from citadels_env.engine.cards import BASICS, COPIES, CROWN_RANK, FIRST_RANK, NO_RANK, OF_RANK, UNIQUES_IN_PLAY, mask_of
 from citadels_env.engine.codes import Step, Switch
-from citadels_env.engine.piles import SPARE_BITS
 from citadels_env.engine.state import NOBODY, TUCKED, State
 from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys
 from citadels_env.options import OPTION_NAMES, RANDOM, GameOptions, rank_of
+from citadels_env.piles import fill_pile
 from citadels_env.positions import schema
-
-
-def fill_pile(pile: Any, names: Sequence[str]) -> None:
-    counts = Counter(map(DISTRICT_NAMES.index, names))
-    pile.kinds, pile.total = mask_of(counts), len(names)
-    pile.spares = sum(count - 1 << SPARE_BITS * district for district, count in counts.items())
 
 
 def _ranks(characters: Sequence[str]) -> int:
@@ -122,7 +116,7 @@ class Loader:
         g.first_completed = first[0] if first else NOBODY
 
     def _check_characters(self) -> None:
-        position, most = self.position, 2 if len(self.players) <= 3 else 1
+        position, most = self.position, loading.character_limit(self.state)
         places = Counter([*self._held, *position["face_up"], *filter(None, [position["face_down"]])])
         if repeated := [name for name, count in places.items() if count > 1]:
             raise ValueError(f"the {repeated[0]} is in two places, but there is one card of each character")
@@ -183,9 +177,5 @@ class Loader:
     def finish(self) -> Self:
         self._check_characters()
         self._deal_characters()
-        g = self.state
-        shows_killed = g.now.killed == CROWN_RANK and "killed_rank4_stays_hidden" not in self.options.switches
-        for seat in range(g.players):
-            g.now.revealed[seat] = int(g.secrets.characters[seat]) & ~(0 if shows_killed else bit(g.now.killed))
-        loading.finish(g)
+        loading.finish(self.state)
         return self

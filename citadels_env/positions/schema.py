@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from citadels_env.engine.actions import MAX_SEATS
+from citadels_env.files import readable_version
 from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys, lookup, name_list, whole_number
 from citadels_env.options import MAX_ROUNDS, MIN_SEATS
 
@@ -20,12 +21,6 @@ def located(where: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{where}: {error}") from None
-
-
-def _version(value: Any) -> int:
-    if whole_number(value, "version", 1) > POSITION_VERSION:
-        raise ValueError(f"this release reads positions up to version {POSITION_VERSION}, not {value}; upgrade it")
-    return POSITION_VERSION
 
 
 def _completed(value: Any) -> str | None:
@@ -57,7 +52,7 @@ _PLAYER: _Fields = {
     "completed": (_completed, None),
 }
 _TABLE: _Fields = {
-    "version": (_version, POSITION_VERSION),
+    "version": (partial(readable_version, newest=POSITION_VERSION), POSITION_VERSION),
     "cast": (lambda cast: cast if isinstance(cast, str) else _characters(cast), None),
     "uniques": (lambda uniques: uniques if isinstance(uniques, str) else _districts(uniques), None),
     "round": (lambda number: max(1, whole_number(number, "the round", 0, MAX_ROUNDS)), 1),

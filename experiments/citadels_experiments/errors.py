@@ -1,5 +1,8 @@
 """The errors that the `citadels` command reports as a plain message."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class UserError(ValueError):
     """A mistake in what the user typed or supplied. The command exits with status 2."""
@@ -7,3 +10,12 @@ class UserError(ValueError):
 
 class RunError(RuntimeError):
     """A run that began but could not finish, as on a full disk. The command exits with status 1."""
+
+
+@contextmanager
+def users_mistake(where: object = "") -> Iterator[None]:
+    """Report a ValueError from this block as the user's, after the file, key or option that it is about."""
+    try:
+        yield
+    except ValueError as error:
+        raise UserError(f"{where}: {error}" if where else str(error)) from error.__cause__

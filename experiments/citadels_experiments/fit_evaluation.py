@@ -54,7 +54,7 @@ def _record(
 
 def collect(tables: list[GameOptions], rounds: int) -> list[list[Sample]]:
     """For each stage, a sample from each table."""
-    weights = np.array(list(HeuristicAgent().weights.values()))
+    weights = HeuristicAgent().parameters
     samples: list[list[Sample]] = [[] for _ in range(STAGES)]
     for index, options in enumerate(tables):
         rows = np.zeros((rounds, options.players), Features.dtype)

@@ -1,4 +1,4 @@
-"""An output folder belongs to one config and to one running process, and its files appear whole or not at all."""
+"""An output folder belongs to one config and to one running process."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from citadels_env.files import write_json
 from citadels_experiments.config_files import check_version
 from citadels_experiments.errors import UserError
 
@@ -47,32 +48,6 @@ def claim_folder(
         yield resumed
     finally:
         lock.release()
-
-
-@contextmanager
-def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a hidden path to write to. It takes the place of `path` only if the block ends without an error."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        with open(partial, "rb+") as file:
-            os.fsync(file.fileno())
-        os.replace(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:
-    """Write bytes, or text as UTF-8."""
-    with atomic_path(path) as partial:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def write_json(path: str | os.PathLike[str], data: Any) -> None:
-    """Write strict JSON, which has no NaN, atomically."""
-    write_atomic(path, json.dumps(data, indent=2, allow_nan=False) + "\n")
 
 
 def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:

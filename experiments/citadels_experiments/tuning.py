@@ -15,9 +15,11 @@ from pydantic import AfterValidator, Field, model_validator
 from citadels_agents.greedy import GreedyAgent
 from citadels_agents.heuristic import WEIGHTS, HeuristicAgent
 from citadels_env import GameOptions, play_games
+from citadels_env.files import write_json
 from citadels_env.names import known_keys, name_list
+from citadels_experiments.config_fields import Options
 from citadels_experiments.config_files import Settings
-from citadels_experiments.output_folder import claim_folder, write_json
+from citadels_experiments.output_folder import claim_folder
 from citadels_experiments.provenance import provenance
 
 with warnings.catch_warnings(action="ignore"):  # cma warns on import where matplotlib is missing
@@ -56,7 +58,7 @@ class TuneConfig(Settings):
     games: int = Field(48, ge=1, le=10**6)  # for each candidate, at each table
     greedy_games: int = Field(0, ge=0, le=10**6)  # likewise, against `greedy`
     spread: float = Field(1.0, gt=0, le=100)
-    tables: list[Annotated[dict[str, Any], AfterValidator(_checked_table)]] = Field([{"players": 4}], min_length=1)
+    tables: list[Annotated[Options, AfterValidator(_checked_table)]] = Field([{"players": 4}], min_length=1)
     start: Annotated[dict[str, Any], AfterValidator(_checked_weights)] = Field(default_factory=dict)
     tune: Annotated[list[str], AfterValidator(_checked_names)] = Field(_ALL_BUT_MIXING)
 

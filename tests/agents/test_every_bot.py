@@ -4,34 +4,28 @@ import numpy as np
 import pytest
 
 from citadels_agents import agent_types, make_agent
-from citadels_env import Decision, Game
+from citadels_env import Game
+from tests.env.random_play import ALL_DECISIONS, moments
 from tests.env.secrets import with_other_secrets
 
 SMALL_BUDGET = {"mcts": {"simulations": 20}, "champion": {"simulations": 8}}
-RULES = ["official", "character_guide", "basic_guide"]
-KINDS = {decision.name.lower() for decision in Decision} - {"game_over"}
 
 
 @pytest.fixture(scope="module")
-def moments():
+def choices():
     """Two games at each kind of decision, each with a real choice."""
-    found, rng = {kind: [] for kind in KINDS}, np.random.default_rng(0)
-    for seed in range(3000):
-        game = Game(seed, players=2 + seed % 7, cast="random", uniques="random", rules=RULES[seed % 3])
-        while not game.is_over:
-            legal = game.legal_actions()
-            if len(legal) > 1 and len(found[game.decision]) < 2 and game.round > 1:
-                found[game.decision].append(game.clone())
-            game.step(legal[rng.integers(len(legal))])
-        if all(len(games) == 2 for games in found.values()):
-            return [game for kind in sorted(found) for game in found[kind]]
-    pytest.fail(f"never reached: {[kind for kind, games in found.items() if len(games) < 2]}")
+    found = {kind: [] for kind in sorted(ALL_DECISIONS - {"game_over"})}
+    for game in moments(each=40):
+        if len(game.legal_actions()) > 1 and game.round > 1:
+            found[game.decision].append(game)
+    assert [kind for kind, games in found.items() if len(games) < 2] == []
+    return [game for games in found.values() for game in (games[0], games[-1])]
 
 
 @pytest.mark.parametrize("kind", agent_types())
-def test_at_every_decision_the_choice_is_legal_and_depends_on_the_seed_but_on_no_secret(kind, moments):
+def test_at_every_decision_the_choice_is_legal_and_depends_on_the_seed_but_on_no_secret(kind, choices):
     bot, other = (make_agent(kind, **SMALL_BUDGET.get(kind, {})) for _ in range(2))
-    for seed, game in enumerate(moments):
+    for seed, game in enumerate(choices):
         twin = with_other_secrets(game, game.actor, seed)
         choice = bot.act(game.view(game.actor), np.random.default_rng(seed))
         assert choice in game.legal_actions(), game.decision

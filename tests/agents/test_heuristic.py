@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +7,7 @@ from citadels_agents import make_agent
 from citadels_agents.heuristic import STYLES, WEIGHTS
 from citadels_env import ACTIONS, SCORE_PARTS, Game, play_game, play_games
 from tests.env.table import SIX, A, B, C, Table, seat
+from tests.project import DOCS
 
 
 def turn(table, **parameters):
@@ -42,7 +42,7 @@ def test_a_mistake_is_named(parameters, message):
 
 
 def test_the_manual_lists_every_style_and_weight():
-    manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
+    manual = (DOCS / "bots.md").read_text("utf-8")
     rows = [f"| `{n}` | {w.default:g} | {w.meaning} |" for n, w in WEIGHTS.items() if not n.startswith("pick_")]
     assert [text for text in [*rows, *(f"`{style}`" for style in STYLES)] if text not in manual] == []
 

@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from functools import cache
 
+import numpy as np
+
 from citadels_env import Decision, Game
 from tests.env.stress import random_options
 
@@ -42,3 +44,8 @@ def _moments(each):
 def moments(each=12):
     """Games stopped at every kind of decision, `each` times at least, over all table sizes, casts and rules."""
     return [game.clone() for game in _moments(each)]
+
+
+def random_actions(masks, rng):
+    """A legal action for each mask."""
+    return np.where(masks, rng.random(masks.shape), -1).argmax(axis=-1)

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from citadels_env import Game
 from citadels_env.engine.state import DECK_SLOTS, LOOSE, NOBODY, TUCKED
-from citadels_env.names import DISTRICT_NAMES, pile_names
+from citadels_env.names import DISTRICT_NAMES
 from citadels_env.observations import action_mask, encoder_for
-from citadels_env.positions.loading import fill_pile
+from citadels_env.piles import fill_pile, pile_names
 
 CHOICES_MADE_IN_SECRET = {
     "pick",

@@ -7,18 +7,15 @@ import pytest
 
 from citadels_agents import make_agent
 from citadels_env import BatchEnv, Game, IllegalActionError, play_game, play_games
+from tests.env.random_play import random_actions
 
 MIXED = [{"players": 2}, {"players": 5, "cast": "random", "uniques": "random"}, {"players": 8, "max_rounds": 2}]
-
-
-def random_actions(out, rng):
-    return (out.action_mask * (1 + rng.random(out.action_mask.shape))).argmax(axis=1)
 
 
 def trajectory(batch, out, steps=300):
     rng, seen = np.random.default_rng(0), []
     for _ in range(steps):
-        out = batch.step(random_actions(out, rng))
+        out = batch.step(random_actions(out.action_mask, rng))
         seen.append(b"".join(array.tobytes() for array in out))
     return seen
 
@@ -37,7 +34,7 @@ def test_a_batch_plays_the_same_games_as_single_ones_across_restarts(settings):
     out = batch.reset()
     games = [deal(row) for row in range(6)]
     for _ in range(600):
-        actions = random_actions(out, rng)
+        actions = random_actions(out.action_mask, rng)
         out = batch.step(actions)
         for row, game in enumerate(games):
             seat = game.actor

@@ -1,7 +1,5 @@
 import copy
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -10,6 +8,7 @@ from citadels_env import ACTIONS, Game, GameOptions, IllegalActionError, observa
 from citadels_env.engine.state import State
 from citadels_env.presets import PRESETS
 from tests.env.random_play import moments, play_on
+from tests.project import modules_loaded_by
 
 FIRST_GAME = list(PRESETS["first_game"].characters)
 
@@ -166,5 +165,4 @@ def test_compact_refuses_random_cards(options):
 
 
 def test_importing_the_environment_and_the_bots_does_not_import_torch():
-    program = f"import sys; sys.path = {sys.path}; import citadels_agents, citadels_env; print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+    assert "torch" not in modules_loaded_by("import citadels_agents, citadels_env")

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 import yaml
@@ -7,6 +6,7 @@ import yaml
 from citadels_env import Game
 from tests.env.random_play import moments, play_on
 from tests.env.stress import random_options
+from tests.project import SAMPLES
 
 SEVEN = ["manor", "castle", "palace", "temple", "church", "tavern", "market"]
 
@@ -16,7 +16,7 @@ def table(*players, **rest):
 
 
 def test_a_version_1_position_still_opens():
-    game = Game.from_position(yaml.safe_load((Path(__file__).parents[1] / "samples/position_v1.yaml").read_text()))
+    game = Game.from_position(yaml.safe_load((SAMPLES / "position_v1.yaml").read_text()))
     position = game.position()
     assert (game.round, game.actor, game.called, game.killed, game.tax_pot) == (3, 0, "king", "warlord", 2)
     assert position["deck"][:2] == ["manor", "temple"]

@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -14,6 +11,7 @@ from citadels_env.options import UNIQUE_NAMES, rank_of
 from citadels_env.presets import SWITCHES
 from tests.env import stress
 from tests.env.random_play import play_on
+from tests.project import run_python
 
 
 def fault_in(game):
@@ -63,11 +61,6 @@ def test_the_checker_notices_a_lost_card_and_negative_gold():
     poor.record.gold[2] = -1
     assert fault_in(lost) in (stress.Fault.CARD_LOST_OR_MADE, stress.Fault.FALSE_MEMORY)
     assert fault_in(poor) == stress.Fault.NEGATIVE_GOLD
-
-
-def run_python(*arguments, **environment):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | environment
-    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.integration

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,7 @@ from citadels_env import ACTIONS, Decision, reference
 from citadels_env.card_texts import CARD_TEXTS
 from citadels_env.presets import RULE_SETS, SWITCHES
 from tests.env.table import RANK_OF, UNIQUE_COSTS
-
-DOCS = Path(__file__).parents[2] / "docs"
+from tests.project import DOCS
 
 
 @pytest.mark.parametrize("page", reference.PAGES)

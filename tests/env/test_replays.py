@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -7,8 +6,9 @@ from citadels_env import Event, Game, Replay, ReplayError
 from citadels_env.engine.codes import Happening
 from tests.env.random_play import moments, play_on
 from tests.env.stress import random_options
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples/replay_v1.json"
+SAMPLE = SAMPLES / "replay_v1.json"
 
 
 @pytest.mark.parametrize("number", range(7))
@@ -56,7 +56,7 @@ def test_a_sampled_world_has_no_replay():
         (lambda r: r["steps"].pop(2), "step 2"),
         (lambda r: r.update(seed=99), "step 0"),
         (lambda r: r.update(env_version=7), "step 0: .*can be shown but not run"),
-        (lambda r: r.update(version=2), "newer"),
+        (lambda r: r.update(version=2), "has version 2"),
         (lambda r: r.pop("format"), "not a Citadels replay"),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from citadels_env import Game, events
+from citadels_env import Game, event_log
 from citadels_env.engine import knowledge
 from tests.env import secrets
 from tests.env.random_play import ALL_DECISIONS, moments, play_on
@@ -151,7 +151,7 @@ def test_a_leak_planted_in_the_view_is_caught(monkeypatch, leak):
 
 
 def test_a_leak_planted_in_the_log_is_caught(monkeypatch):
-    monkeypatch.setattr(events, "censor", lambda log, seat: bytes(log))
+    monkeypatch.setattr(event_log, "censor", lambda log, seat: bytes(log))
     with pytest.raises(AssertionError, match="seat 2 was told"):
         secrets.assert_log_holds_no_secret_of_others(Game(0), 2)
 

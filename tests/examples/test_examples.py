@@ -1,9 +1,7 @@
 """Each example runs briefly against the real library, and its policy then enters a real tournament."""
 
-import re
 import runpy
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,10 +9,11 @@ import pytest
 from citadels_agents import make_agent
 from citadels_env import BatchEnv, Game, citadels_v0
 from citadels_experiments.tournament import run_tournament
+from tests.project import DOCS, ROOT, run_examples
 
 pytestmark = pytest.mark.integration
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 @pytest.fixture
@@ -47,10 +46,8 @@ def standing(config, out, name, games):
 
 def test_the_manuals_examples_run(monkeypatch, tmp_path):
     pytest.importorskip("sb3_contrib")
-    page = (EXAMPLES.parent / "docs" / "libraries.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
-    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(example, {})
+    run_examples(DOCS / "libraries.md")
     assert make_agent("ppo", checkpoint="runs/mine").spaces.encoding == "universal"
 
 

@@ -1,9 +1,8 @@
-import subprocess
-import sys
-
 import pytest
 
-from citadels_experiments import cli, commands
+from citadels_experiments import commands
+from tests.experiments.command_line import run
+from tests.project import modules_loaded_by
 
 
 @pytest.mark.parametrize(
@@ -19,12 +18,10 @@ def test_a_failing_subcommand_exits_with_a_plain_message(tmp_path, monkeypatch, 
     source = f"from citadels_experiments.errors import UserError\ndef command():\n    raise {raised}\n"
     (tmp_path / f"{name}.py").write_text(source)
     monkeypatch.setattr(commands, "__path__", [str(tmp_path)])
-    with pytest.raises(SystemExit) as caught:
-        cli.main([name])
-    assert caught.value.code == status
-    assert message in capsys.readouterr().err
+    result = run(capsys, name)
+    assert result.status == status
+    assert message in result.err
 
 
 def test_start_up_does_not_import_torch():
-    code = "import sys; from citadels_experiments.cli import build_app; build_app(); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    assert "torch" not in modules_loaded_by("from citadels_experiments.cli import build_app; build_app()")

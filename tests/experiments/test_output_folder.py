@@ -1,11 +1,8 @@
 import pytest
 
 from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+from citadels_experiments.output_folder import claim_folder
+from tests.experiments.tournaments import contents
 
 
 def test_the_same_identity_resumes(tmp_path):
@@ -36,18 +33,10 @@ def test_files_of_unknown_origin_are_left_alone(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(UserError, match=name), claim_folder(tmp_path, "test", {}, ["summary.json"]):
         pass
-    assert contents(tmp_path) == {name: b"mine"}
+    assert contents(tmp_path) == {tmp_path / name: b"mine"}
 
 
 def test_a_file_is_not_a_folder(tmp_path):
     (tmp_path / "out").touch()
     with pytest.raises(UserError, match="a file is in the way"), claim_folder(tmp_path / "out", "test", {}):
         pass
-
-
-def test_a_failed_write_keeps_the_old_file(tmp_path):
-    write_atomic(tmp_path / "result", "old")
-    with pytest.raises(OSError, match="full"), atomic_path(tmp_path / "result") as partial:
-        partial.write_text("ne")
-        raise OSError("full")
-    assert contents(tmp_path) == {"result": b"old"}

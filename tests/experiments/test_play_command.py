@@ -12,12 +12,14 @@ import pytest
 
 from citadels_env import Decision, Game, Replay
 from citadels_experiments.showing.terminal import make_console
-from citadels_experiments.terminal_game import menu, screen
+from citadels_experiments.terminal_game import menu, screen, typed
 from citadels_experiments.terminal_game.dialogue import Dialogue
-from citadels_experiments.terminal_game.match import Match, bot_spec
-from tests.experiments.command_line import run
+from citadels_experiments.terminal_game.match import Match
+from citadels_experiments.terminal_game.player import bot_spec
+from tests.experiments.command_line import in_terminal, run
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "saved_game_v1.json"
+SAMPLE = SAMPLES / "saved_game_v1.json"
 QUICK = ["--bot", "greedy", "--hints", "greedy", "--seed", "3"]
 NAMES = list("ABCDEFGH")
 
@@ -46,7 +48,7 @@ def test_every_menu_of_random_games_can_be_shown_and_typed():
                 seen.add((game.decision, game.called))
                 view = game.view(game.actor)
                 choices = menu.choices(view, NAMES)
-                assert [menu.meant(choice.words.upper(), choices) for choice in choices] == choices
+                assert [typed.meant(choice.words.upper(), choices) for choice in choices] == choices
                 console.print(screen.table(view, NAMES), screen.menu(menu.question(view, NAMES), choices))
             game.step(int(rng.choice(game.legal_actions())))
     assert len({decision for decision, _ in seen}) >= 30
@@ -151,10 +153,7 @@ def test_a_mistaken_option_exits_2_and_writes_nothing(play, options, cause):
 @pytest.mark.integration
 def test_a_whole_game_in_a_terminal_with_interruptions(tmp_path):
     def start(*options):
-        arguments = ["-m", "citadels_experiments", "play", *options]
-        return pexpect.spawn(
-            sys.executable, arguments, env=os.environ | {"TERM": "xterm"}, encoding="utf-8", timeout=300
-        )
+        return in_terminal("play", *options, term="xterm")
 
     def follow_hint(child):
         child.sendline("hint")

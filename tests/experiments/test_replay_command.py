@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -128,15 +127,6 @@ def test_mistakes_exit_2_and_replace_no_file(saved, tmp_path, capsys):
     for _ in range(2):
         assert run(capsys, "replay", path, "--html", tmp_path / "page.html", "--seat", "1").status == 0
     assert page_data((tmp_path / "page.html").read_text())["viewers"] == [1]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.mark.integration

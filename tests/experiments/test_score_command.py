@@ -1,16 +1,14 @@
 import json
-import os
-import sys
-from pathlib import Path
 
 import pexpect
 import pytest
 
 from citadels_agents import make_agent
 from citadels_env import District, play_game
-from tests.experiments.command_line import run
+from tests.experiments.command_line import in_terminal, run
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "table_v1.yaml"
+SAMPLE = SAMPLES / "table_v1.yaml"
 # Ana: 21 + five types 3 + first 4 + Statue 5. Björn: 28 + coin 1 + five types 3 + complete 2 + Map Room 3 + Museum 2
 # + Secret Vault 3. Chen: 19 + Dragon Gate 2 + Treasury 4. Dara: 11 + Ivory Tower 5.
 SAMPLE_SCORES = [33, 42, 25, 16]
@@ -149,8 +147,7 @@ def test_an_impossible_or_undecided_table_gets_its_cause(score, content, cause):
 @pytest.mark.integration
 def test_in_a_terminal_it_asks(tmp_path):
     (tmp_path / "table.json").write_text(table({"city": f"{SEVEN}, statue"}, {"city": f"{SEVEN}, map room"}))
-    arguments = ["-m", "citadels_experiments", "score", str(tmp_path / "table.json")]
-    child = pexpect.spawn(sys.executable, arguments, env=os.environ | {"TERM": "dumb"}, encoding="utf-8", timeout=300)
+    child = in_terminal("score", tmp_path / "table.json", term="dumb")
     for question, answer in [
         ("Who completed first", "C"),
         ("must be one of A and B", "a"),

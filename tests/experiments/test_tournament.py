@@ -1,7 +1,6 @@
 import itertools
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,16 @@ from scipy import stats
 
 from citadels_agents import agent_types, make_agent
 from citadels_env import SCORE_PARTS, Character, District, Replay, play_games
-from citadels_experiments import cli
 from citadels_experiments.config_files import SHIPPED_CONFIGS, load_config, read_mapping
 from citadels_experiments.errors import UserError
 from citadels_experiments.tournament import Results, run_tournament
 from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.plan import make_plan
+from tests.experiments.command_line import run
 from tests.experiments.tournaments import against_greedy, assert_same_results, contents
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "tournament_v1"
+SAMPLE = SAMPLES / "tournament_v1"
 MIXED = {
     "seed": 5,
     "replays": 0,
@@ -33,12 +33,6 @@ MIXED = {
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     return run_tournament(MIXED, tmp_path_factory.mktemp("mixed"))
-
-
-def citadels(*arguments):
-    with pytest.raises(SystemExit) as caught:
-        cli.main(list(map(str, arguments)))
-    return caught.value.code
 
 
 def test_there_is_a_row_for_each_seat_of_each_game(mixed):
@@ -105,8 +99,8 @@ def test_another_seed_plays_other_deals(mixed, tmp_path):
 
 
 @pytest.mark.parametrize("game", [0, 239, 240, 719])
-def test_any_game_becomes_a_replay(mixed, tmp_path, game):
-    assert citadels("extract", mixed.folder, game, "--out", tmp_path / "game.json") == 0
+def test_any_game_becomes_a_replay(mixed, tmp_path, game, capsys):
+    assert run(capsys, "extract", mixed.folder, game, "--out", tmp_path / "game.json").status == 0
     replay, rows = Replay.load(tmp_path / "game.json"), mixed.games().query("game == @game")
     assert list(replay.rerun().scores) == list(rows.score)
     assert list(replay.names) == list(rows.bot)
@@ -155,7 +149,7 @@ def test_the_folder_of_another_config_is_left_untouched(mixed):
     assert contents(mixed.folder) == before
 
 
-def test_a_config_as_people_type_it_gives_the_same_results(tmp_path):
+def test_a_config_as_people_type_it_gives_the_same_results(tmp_path, capsys):
     uniques = [district.name.lower() for district in District][-14:]
     typed = ", ".join(name.replace("_", " ").title().replace("Thieves", "Thieves'") for name in uniques)
     template = "seed: {}\ngames: {}\ngame:\n  cast: {}\n  uniques: [{}]\nagents:\n  a: {{type: {}}}\n  b: random\n"
@@ -168,22 +162,23 @@ def test_a_config_as_people_type_it_gives_the_same_results(tmp_path):
     assert "Thieves' Den" in typed
     for name, text in texts.items():
         (tmp_path / f"{name}.yaml").write_bytes(text)
-        assert citadels("tournament", tmp_path / f"{name}.yaml", "--out", tmp_path / name) == 0
+        assert run(capsys, "tournament", tmp_path / f"{name}.yaml", "--out", tmp_path / name).status == 0
     assert_same_results(tmp_path / "clean", tmp_path / "typed")
 
 
 def test_names_are_not_markup_on_screen(tmp_path, capsys):
     config = {"games": 8, "title": "[/x]", "agents": {"[bold]a[/]": "greedy", "b\x1b[2J:smile:": "random"}}
     (tmp_path / "config.json").write_text(json.dumps(config))
-    assert citadels("tournament", tmp_path / "config.json", "--out", tmp_path) == 0
-    screen = capsys.readouterr().out
+    status, screen, _ = run(capsys, "tournament", tmp_path / "config.json", "--out", tmp_path)
+    assert status == 0
     assert all(text in screen for text in ("[/x]", "[bold]a[/]", "b\\x1b[2J:smile:", "0 cut short"))
 
 
 def test_a_mistake_names_the_file_and_exits_with_2(tmp_path, capsys):
     (tmp_path / "mine.yaml").write_text("agents: [greedy, random]\ngame: {players: 9}")
-    assert citadels("tournament", tmp_path / "mine.yaml", "--out", tmp_path / "out") == 2
-    assert "mine.yaml: game.players: " in capsys.readouterr().err
+    status, _, error = run(capsys, "tournament", tmp_path / "mine.yaml", "--out", tmp_path / "out")
+    assert status == 2
+    assert "mine.yaml: game.players: " in error
 
 
 @pytest.mark.parametrize("name", [p.stem for p in SHIPPED_CONFIGS.glob("*.yaml") if "agents" in read_mapping(p)])

@@ -13,10 +13,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from citadels_experiments import cli
 from citadels_experiments.errors import UserError
 from citadels_experiments.tournament import run_tournament
+from tests.experiments.command_line import run
 from tests.experiments.tournaments import assert_same_results, contents, users_bot
+from tests.project import environment
 
 # The second matchup's bot dawdles, so that there is time to interfere.
 CONFIG = {
@@ -62,20 +63,19 @@ def test_an_interrupted_run_resumes(tmp_path, undisturbed, how):
     config, out = tmp_path / "config.json", tmp_path / "out"
     config.write_text(json.dumps(CONFIG))
     command = [sys.executable, "-m", "citadels_experiments", "tournament", config, "--out", out]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as run:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment()) as process:
         try:
-            wait_until(lambda: len(saved_shards(out)) >= MIDWAY or run.poll() is not None)
-            run.send_signal(signal.SIGSTOP)
-            children, before = psutil.Process(run.pid).children(), contents(out)
+            wait_until(lambda: len(saved_shards(out)) >= MIDWAY or process.poll() is not None)
+            process.send_signal(signal.SIGSTOP)
+            children, before = psutil.Process(process.pid).children(), contents(out)
             with pytest.raises(UserError, match="in progress"):
                 run_tournament(config, out)
             assert contents(out) == before
         finally:
-            run.send_signal(how)
-            run.send_signal(signal.SIGCONT)
-        message = run.stderr.read()
-    assert run.returncode != 0
+            process.send_signal(how)
+            process.send_signal(signal.SIGCONT)
+        message = process.stderr.read()
+    assert process.returncode != 0
     assert "Traceback" not in message
     assert how == signal.SIGKILL or f"To resume: citadels tournament {config} --out {out}" in message
     assert_unfinished(out)
@@ -100,11 +100,11 @@ def test_a_full_disk_fails_the_run_and_it_resumes(tmp_path, monkeypatch, capsys,
             raise OSError(errno.ENOSPC, "No space left on device")
         return write_bytes(path, content)
 
-    with monkeypatch.context() as patch, pytest.raises(SystemExit) as caught:
+    with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", until_full)
-        cli.main(["tournament", str(tmp_path / "config.json"), "--out", str(tmp_path / "out")])
-    assert caught.value.code == 1
-    assert "No space left on device\nThe games saved so far are kept" in capsys.readouterr().err
+        result = run(capsys, "tournament", tmp_path / "config.json", "--out", tmp_path / "out")
+    assert result.status == 1
+    assert "No space left on device\nThe games saved so far are kept" in result.err
     assert_unfinished(tmp_path / "out")
     assert_same_results(
         run_tournament(config, tmp_path / "out").folder, run_tournament(config, tmp_path / "new").folder

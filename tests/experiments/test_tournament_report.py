@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from citadels_experiments.tournament import Results, run_tournament
@@ -31,24 +29,20 @@ def test_the_featured_games_are_what_their_labels_say(report):
 
 
 @pytest.mark.integration
-def test_a_browser_draws_every_chart_offline_and_shows_names_as_text(report):
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        page = browser.new_context(offline=True).new_page()
-        errors, requests = [], []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(report.as_uri(), timeout=300_000)
-        drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
-        assert set(drawn) == CHARTS
-        assert set(page.locator("#standings .ytick").all_text_contents()) == set(NAMES)
-        assert set(page.locator("#standings-table td.words").all_text_contents()) == set(NAMES)
-        assert page.evaluate("window.ran") is None
-        assert not errors
-        assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
-        links = page.eval_on_selector_all("li a", "links => links.map(link => link.getAttribute('href'))")
-        assert links
-        assert all((report.parent / link).is_file() for link in links)
+def test_a_browser_draws_every_chart_offline_and_shows_names_as_text(browser, report):
+    page = browser.new_context(offline=True).new_page()
+    errors, requests = [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(report.as_uri(), timeout=300_000)
+    drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
+    assert set(drawn) == CHARTS
+    assert set(page.locator("#standings .ytick").all_text_contents()) == set(NAMES)
+    assert set(page.locator("#standings-table td.words").all_text_contents()) == set(NAMES)
+    assert page.evaluate("window.ran") is None
+    assert not errors
+    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
+    links = page.eval_on_selector_all("li a", "links => links.map(link => link.getAttribute('href'))")
+    assert links
+    assert all((report.parent / link).is_file() for link in links)

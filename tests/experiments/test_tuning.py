@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,8 +12,9 @@ from citadels_experiments import fit_evaluation
 from citadels_experiments.config_files import load_config
 from citadels_experiments.tuning import TuneConfig, tune
 from tests.experiments.command_line import run
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "weights_v1.json"
+SAMPLE = SAMPLES / "weights_v1.json"
 TINY = {"generations": 3, "population": 6, "games": 4, "greedy_games": 2, "tune": ["crown", "tempo"]}
 
 

@@ -2,7 +2,6 @@
 
 import copy
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -41,7 +40,6 @@ def export_policy(network: nn.Module, path: str | PathLike[str], encoding: str =
         theirs = network(probe)
         if not (torch.is_tensor(theirs) and torch.allclose(theirs, model.network(probe)[0], rtol=1e-4, atol=1e-4)):
             raise ValueError("the network's output is not finite, or is not that of its layers applied in order")
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
     model.save(path, exported=True)
 
 

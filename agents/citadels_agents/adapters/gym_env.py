@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 from citadels_agents.adapters.solo_game import SoloGame, play_to_learner
 from citadels_agents.adapters.task import Task
 from citadels_env import ACTIONS, Game, IllegalActionError
+from citadels_env.forfeits import forfeit_reward
 from citadels_env.options import check_seed
 from citadels_env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 
@@ -51,7 +52,7 @@ class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
     @property
     def forfeits(self) -> int:
         """How many games an illegal action has ended."""
-        return self.task.forfeits
+        return self.task.forfeits.count
 
     def action_masks(self) -> np.ndarray:
         """True for each legal action. None is legal once the game has ended."""
@@ -76,13 +77,13 @@ class CitadelsGymEnv(gymnasium.Env[np.ndarray, Any]):
         try:
             game.step(action)
         except IllegalActionError as error:
-            self.task.refuse(str(error))
+            self.task.forfeits.refuse(str(error))
             self._forfeited = True
         else:
             play_to_learner([solo])
         observation, info = self._report()
         if self._forfeited:
-            return observation, self.task.forfeit_reward, True, False, info | _result(False, 0, forfeit=True)
+            return observation, forfeit_reward(self.task.reward), True, False, info | _result(False, 0, forfeit=True)
         if game.is_over:
             info |= _result(game.winner == solo.seat, game.scores[solo.seat], forfeit=False)
         return observation, solo.reward(), game.is_over, game.truncated, info

@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from citadels_agents.base import Agent
+from citadels_agents.base import Agent, acts_in_batches
+from citadels_agents.model_files import names_a_model
 from citadels_agents.registry import make_agent
 from citadels_env import CompiledBot
+from citadels_env.compiled_bots import compiled_bot
 
 
 class Opponents:
@@ -47,7 +49,7 @@ class _Source:
 
 
 def _maker(described: Any) -> Callable[[], Any]:
-    if isinstance(described, os.PathLike) or (isinstance(described, str) and _is_path(described)):
+    if isinstance(described, os.PathLike) or (isinstance(described, str) and names_a_model(described)):
         return partial(make_agent, "ppo", checkpoint=described)
     if isinstance(described, str):
         return partial(make_agent, described)
@@ -61,17 +63,6 @@ def _maker(described: Any) -> Callable[[], Any]:
     )
 
 
-def _is_path(text: str) -> bool:
-    return text.endswith(".safetensors") or "/" in text or os.sep in text
-
-
 def _compiled(bot: Any) -> CompiledBot | None:
     """A compiled loop would never call `reset`, so a bot that has one is played from Python."""
-    compiled = bot if isinstance(bot, CompiledBot) else getattr(bot, "compiled", None)
-    return compiled if isinstance(compiled, CompiledBot) and not hasattr(bot, "reset") else None
-
-
-def acts_in_batches(bot: Any) -> bool:
-    """False also for a subclass with an `act` of its own, which the inherited `act_batch` would pass by."""
-    owner = next((vars(kind) for kind in type(bot).__mro__ if {"act", "act_batch"} & vars(kind).keys()), None)
-    return owner is not None and callable(owner.get("act_batch"))
+    return None if hasattr(bot, "reset") else compiled_bot(bot)

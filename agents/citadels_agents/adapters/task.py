@@ -1,14 +1,13 @@
 """The settings that the single and the vector environments share."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from citadels_agents.adapters.opponents import Opponents
-from citadels_env import ACTIONS, GameOptions, IllegalActionError
-from citadels_env.engine.payoffs import Reward
+from citadels_env import ACTIONS, GameOptions
+from citadels_env.forfeits import Forfeits
 from citadels_env.names import known_keys, lookup, whole_number
 from citadels_env.observations import ENCODINGS, encoder_for
 from citadels_env.options import OPTION_NAMES
@@ -43,10 +42,9 @@ class Task:
         self.encoding = lookup(encoding, ENCODINGS, "encoding")
         self.encoder = encoder_for(self.encoding, self.options)
         self.reward = reward_code(reward)
-        self.illegal = lookup(illegal, ("raise", "forfeit"), "value of `illegal`")
+        self.forfeits = Forfeits(illegal, "Choose among `action_masks()`")
         self.skip_forced = bool(skip_forced)
         self.opponents = Opponents(opponents, self.players)
-        self.forfeits = 0
 
     def spaces(self) -> tuple[spaces.Box, spaces.Discrete]:
         return spaces.Box(0, 1, (self.encoder.layout.size,), np.float32), spaces.Discrete(len(ACTIONS))
@@ -57,17 +55,3 @@ class Task:
     def around(self, seat: int, bots: list[Any]) -> dict[int, Any]:
         """The opponents by absolute seat, when the learner has this one."""
         return {(seat + offset) % self.players: bot for offset, bot in enumerate(bots, 1)}
-
-    @property
-    def forfeit_reward(self) -> float:
-        """The worst that a game can pay, so that giving up never gains."""
-        return 0.0 if self.reward == Reward.SCORE else -1.0
-
-    def refuse(self, reason: str, games: int = 1) -> None:
-        """Raise for illegal actions, or count the games that they forfeit."""
-        if self.illegal == "raise":
-            raise IllegalActionError(reason) from None
-        if not self.forfeits:
-            advice = "Choose among `action_masks()`; `forfeits` counts such games."
-            warnings.warn(f"An illegal action forfeited a game. {advice} {reason}", stacklevel=3)
-        self.forfeits += games

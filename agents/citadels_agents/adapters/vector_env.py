@@ -11,6 +11,7 @@ from citadels_agents.adapters.rows import Ending, Rows, make_rows
 from citadels_agents.adapters.task import Task
 from citadels_env import ACTIONS, Game
 from citadels_env.actions import integer_actions, refusal
+from citadels_env.forfeits import forfeit_reward
 from citadels_env.names import lookup, whole_number
 from citadels_env.options import check_seed
 from citadels_env.rendering import RENDER_FPS, Renderer
@@ -49,7 +50,7 @@ class CitadelsVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     @property
     def forfeits(self) -> int:
         """How many games an illegal action has ended."""
-        return self.task.forfeits
+        return self.task.forfeits.count
 
     def action_masks(self) -> np.ndarray:
         """[row, action] True where legal. Every row has a legal action."""
@@ -93,8 +94,10 @@ class CitadelsVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
             return rows.step(known)
         lost = np.flatnonzero(~legal).tolist()
         game = rows.game(lost[0])
-        self.task.refuse(f"row {lost[0]}: {refusal(int(given[lost[0]]), game.actor, game.legal_actions())}", len(lost))
-        reward = self.task.forfeit_reward
+        self.task.forfeits.refuse(
+            f"row {lost[0]}: {refusal(int(given[lost[0]]), game.actor, game.legal_actions())}", len(lost)
+        )
+        reward = forfeit_reward(self.task.reward)
         forfeits = {
             row: Ending(rows.observations[row].copy(), int(rows.seats[row]), reward, 0, False, False, forfeit=True)
             for row in lost

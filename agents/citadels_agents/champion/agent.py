@@ -26,7 +26,7 @@ _TRUST = 0.003  # the chance of winning that one unit of the network's logit cou
 _FARTHEST = 6.0  # a logit further than this below the best counts as this far
 _DRAFT_SHARE = 32  # each round's look at the rivals' tastes takes one draft for this many simulations
 _FORECASTS = 32  # drafts under each model, for judging it
-_WEIGHTS = np.array(list(HeuristicAgent().weights.values()))
+_WEIGHTS = HeuristicAgent().parameters
 
 
 class ChampionAgent:

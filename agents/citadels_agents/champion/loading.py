@@ -8,8 +8,9 @@ from torch import nn
 
 from citadels_agents.champion.arrays import Evaluator
 from citadels_agents.champion.sparse import SparseNetwork
+from citadels_agents.model_files import model_path
 from citadels_agents.ppo import SharedNetwork
-from citadels_agents.ppo.fitted import FittedModel, model_path
+from citadels_agents.ppo.fitted import FittedModel
 
 
 def load(

@@ -10,8 +10,9 @@ from citadels_agents.mcts.plain import plain_move
 from citadels_agents.mcts.tree import Path
 from citadels_env.compiling import Code, Floats, Ints, Record, assign, bits, entry, field, has_bit, jit
 from citadels_env.compiling.scratch import on_stack
-from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS, NAME, PICK
-from citadels_env.engine.cards import CHARACTERS, FIRST_RANK
+from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS, PICK
+from citadels_env.engine.asking import is_naming
+from citadels_env.engine.cards import FIRST_RANK
 from citadels_env.engine.chance import Purpose, Stream, derive
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation
@@ -56,15 +57,10 @@ def _noise(g: State, action: int) -> float:
 
 
 @jit
-def _is_name(action: int) -> bool:
-    return NAME <= action < NAME + CHARACTERS
-
-
-@jit
 def _is_guess(g: State) -> bool:
     found = g.decision == Decision.PICK
     for index in range(g.legal_count):
-        found |= _is_name(g.legal[index])
+        found |= is_naming(g.legal[index])
     return found
 
 
@@ -98,9 +94,9 @@ def _searching_move(g: State, weights: Floats, tastes: Tastes) -> int:
     if g.decision == Decision.PICK:
         return _searching_pick(g, tastes)
     action = scripted_move(g, weights)
-    if _is_name(action) and _luck(g, ACTION_COUNT) % _STRAYING == 0:
+    if is_naming(action) and _luck(g, ACTION_COUNT) % _STRAYING == 0:
         for index in range(g.legal_count):
-            if _is_name(g.legal[index]) and _noise(g, g.legal[index]) > _noise(g, action):
+            if is_naming(g.legal[index]) and _noise(g, g.legal[index]) > _noise(g, action):
                 action = g.legal[index]
     return action
 

@@ -4,13 +4,14 @@ import math
 
 from citadels_agents.champion.arrays import Table, Tastes
 from citadels_env import View
-from citadels_env.compiling import Floats, assign, bit, bits, clear, entry, has_bit, jit
+from citadels_env.compiling import Floats, assign, bit, bits, entry, has_bit, jit
 from citadels_env.engine.actions import PICK
-from citadels_env.engine.asking import ask, clear_pending
-from citadels_env.engine.cards import FIRST_RANK, NO_CHARACTER
+from citadels_env.engine.asking import ask
+from citadels_env.engine.cards import FIRST_RANK
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation
 from citadels_env.engine.loops.batch import Masks, Matrix
+from citadels_env.engine.phases.draft import clear_round
 from citadels_env.engine.play import resume
 from citadels_env.engine.sampling.world import sample_world
 from citadels_env.engine.state import GAME_BYTES, NOBODY, State, States
@@ -28,11 +29,7 @@ def sample_worlds(view: State, seed: int, worlds: States) -> None:
 def _rewind(world: State, slot: int, g: State) -> None:
     """Write the world as it stood at this pick, but with the gold, hands and cities of now."""
     assign(g, world, GAME_BYTES)
-    clear(g.now)
-    clear(g.secrets)
-    clear(g.turn)
-    clear_pending(g)
-    g.turn.seat, g.turn.character = NOBODY, NO_CHARACTER
+    clear_round(g)
     g.completed, g.first_completed = 0, NOBODY
     g.now.face_up, g.now.drafted, g.now.slot, g.now.slots = world.now.face_up, True, slot, slot + 1
     seat, g.crown = world.now.slot_seat[slot], world.now.slot_seat[1]

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from citadels_agents.base import CompiledAgent
 from citadels_agents.heuristic.policy import choose
 from citadels_agents.heuristic.styles import STYLES
@@ -18,6 +20,11 @@ class HeuristicAgent(CompiledAgent):
         changes = {**STYLES[self.style], **known_keys({} if weights is None else weights, WEIGHTS, "weight")}
         values = [weight.check(name, changes.get(name, weight.default)) for name, weight in WEIGHTS.items()]
         super().__init__(CompiledBot(choose, tuple(values)))
+
+    @property
+    def parameters(self) -> np.ndarray:
+        """The weights as compiled code takes them."""
+        return np.array(self._bot.parameters)
 
     @property
     def weights(self) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from citadels_agents.heuristic.districts import worth, worth_standing
-from citadels_agents.heuristic.outlook import Outlook, missing
+from citadels_agents.heuristic.outlook import Outlook
 from citadels_agents.heuristic.plans import rest_of_turn
 from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bit, bits, jit, popcount
@@ -12,14 +12,16 @@ from citadels_env.engine.characters import diplomat
 from citadels_env.engine.cities import cost_of, is_completed, standing
 from citadels_env.engine.districts.defences import great_wall_surcharge
 from citadels_env.engine.rules import targeting
+from citadels_env.engine.rules.completion import missing
 from citadels_env.engine.state import State
+from citadels_env.engine.table import characters_each
 
 
 @jit
 def setback(g: State, w: Weights, me: Outlook, owner: int) -> float:
     """The worth of a rival's city getting one district smaller, whichever it is."""
     points = w.demolition * me.future
-    has_played = popcount(g.now.revealed[owner]) == (2 if g.players <= 3 else 1)
+    has_played = popcount(g.now.revealed[owner]) == characters_each(g)
     if missing(g, owner) == 1 and not (g.completed and has_played):
         points += w.block_finisher
     return me.spite[owner] * points

@@ -17,6 +17,7 @@ from citadels_env.engine.cards import (
     DistrictType,
     mask_of,
 )
+from citadels_env.engine.districts.points import ODD_COST
 from citadels_env.engine.rules.scoring import ALL_TYPES_POINTS
 from citadels_env.engine.state import TUCKED, State
 
@@ -43,7 +44,6 @@ YIELD = np.array([_YIELDS.get(district, 0.0) for district in District])
 """[district] roughly the points that a unique earns its owner each turn."""
 
 CHEAPEST = mask_of(district for district in District if COST[district] == 1)
-_ODD_COST = mask_of(district for district in District if COST[district] % 2)
 _HAUNTED = 1 << District.HAUNTED_QUARTER
 _TOWARDS_FIVE_TYPES = np.array([0.0, 0.2, 0.3, 0.55, 1.0, 0.5, 0.0])  # [types with the new one]
 
@@ -72,7 +72,7 @@ def _own_bonus(g: State, w: Weights, me: Outlook, seat: int, city: int, district
     if district == District.DRAGON_GATE:
         return 2.0
     if district == District.BASILICA:
-        return popcount(city & _ODD_COST) + 0.4 * w.prospects * me.turns
+        return popcount(city & ODD_COST) + 0.4 * w.prospects * me.turns
     if district == District.CAPITOL:
         return 3.0 if _largest_type(city | bit(district)) >= 3 else 2 * hope
     if district == District.IMPERIAL_TREASURY:

@@ -6,8 +6,8 @@ from citadels_agents.heuristic.attacks import setback
 from citadels_agents.heuristic.districts import CHEAPEST
 from citadels_agents.heuristic.guessing import appeal, suits
 from citadels_agents.heuristic.outlook import Outlook
-from citadels_agents.heuristic.plans import gathered_cards, gathered_gold, income_is_cards, prospect
-from citadels_agents.heuristic.rivals import finishing
+from citadels_agents.heuristic.plans import gathered_cards, prospect
+from citadels_agents.heuristic.rivals import finishing, richest
 from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bit, bits, has_bit, jit, popcount
 from citadels_env.engine.cards import (
@@ -24,7 +24,7 @@ from citadels_env.engine.cards import (
 from citadels_env.engine.characters import marshal
 from citadels_env.engine.cities import is_completed, owns, size_to_complete
 from citadels_env.engine.districts import defences
-from citadels_env.engine.rules.resources import income
+from citadels_env.engine.rules.resources import gathered_gold, income, income_is_cards
 from citadels_env.engine.state import State
 from citadels_env.engine.table import offset_between, opponents
 
@@ -51,14 +51,6 @@ def _largest_hand(g: State, seat: int) -> int:
 
 
 @jit
-def _richest(g: State, seat: int) -> int:
-    most = 0
-    for other in bits(opponents(g, seat)):
-        most = max(most, g.gold[other])
-    return most
-
-
-@jit
 def turn_as(g: State, w: Weights, me: Outlook, character: int, gathers: bool) -> float:
     """The worth of the gold, cards and builds of a turn as this character."""
     seat, builds = me.seat, BUILD_LIMIT[character]
@@ -74,7 +66,7 @@ def turn_as(g: State, w: Weights, me: Outlook, character: int, gathers: bool) ->
     elif character == Character.SPY:
         cards += 0.3 * _largest_hand(g, seat)
     elif character == Character.ABBOT:
-        gold += _richest(g, seat) > g.gold[seat]
+        gold += richest(g, seat) > g.gold[seat]
     elif character == Character.TAX_COLLECTOR:
         gold += g.tax_pot + g.players // 3
     elif character == Character.WIZARD:
@@ -113,7 +105,7 @@ def _ability(g: State, w: Weights, me: Outlook, character: int) -> float:
     elif character == Character.THIEF or character == Character.BLACKMAILER:
         for other in bits(opponents(g, seat)):
             points += g.gold[other] + (1 if character == Character.BLACKMAILER else 0)
-        points = w.loot * (points / (g.players - 1) + _richest(g, seat)) / 2 * (0.3 + me.coin)
+        points = w.loot * (points / (g.players - 1) + richest(g, seat)) / 2 * (0.3 + me.coin)
     elif character == Character.KING or character == Character.PATRICIAN:
         points = w.crown * me.future * (0.6 + 0.8 * offset_between(g, g.crown, seat) / g.players)
         if owns(g, seat, District.STATUE):

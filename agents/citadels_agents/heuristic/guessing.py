@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from citadels_agents.heuristic.outlook import Outlook, grow, missing
+from citadels_agents.heuristic.outlook import Outlook, grow
 from citadels_env.compiling import bit, bits, jit, popcount
 from citadels_env.engine.cards import BUILD_LIMIT, RANK, RANKS, Character
 from citadels_env.engine.phases.draft import last_player_rule
+from citadels_env.engine.rules.completion import missing
 from citadels_env.engine.rules.resources import income
 from citadels_env.engine.state import State
-from citadels_env.engine.table import opponents
+from citadels_env.engine.table import characters_each, opponents
 
 _POPULAR = {
     Character.ASSASSIN: 0.7,
@@ -76,7 +77,7 @@ def _could_have_picked(g: State, seat: int, slot: int) -> int:
 def _keeper(g: State, slot: int) -> int:
     """Who now holds the card picked at a slot. Where each has two, the Theater's swap is not followed."""
     seat = g.now.slot_seat[slot]
-    if g.now.swapped and g.players > 3 and (seat == g.now.swap_owner or seat == g.now.swap_partner):
+    if g.now.swapped and characters_each(g) == 1 and (seat == g.now.swap_owner or seat == g.now.swap_partner):
         return g.now.swap_owner + g.now.swap_partner - seat
     return seat
 

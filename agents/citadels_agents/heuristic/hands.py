@@ -9,11 +9,11 @@ from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bits, has_bit, jit
 from citadels_env.engine.cards import ALL_BASICS, COPIES, DECK_SIZE, OF_TYPE, TYPE, TYPES, UNIQUES_IN_PLAY, District
 from citadels_env.engine.cities import owns
+from citadels_env.engine.districts.points import VAULT_POINTS
 from citadels_env.engine.piles import copies, count_among, holds
 from citadels_env.engine.rules import construction
 from citadels_env.engine.state import State
 
-VAULT_POINTS = 3.0
 _IN_DECK = [sum(COPIES[d] for d in bits(ALL_BASICS) if TYPE[d] == kind) or UNIQUES_IN_PLAY for kind in range(TYPES)]
 _SHARE_OF_DECK = np.array(_IN_DECK) / DECK_SIZE
 
@@ -28,7 +28,7 @@ def _kept_for_later(g: State, w: Weights, me: Outlook, district: int, gold: int)
 def new_card(g: State, w: Weights, me: Outlook, district: int, gold: int, builds: int) -> float:
     """The worth of a card that is not in the hand yet, in a turn with this gold and these builds left."""
     if district == District.SECRET_VAULT:
-        return VAULT_POINTS
+        return float(VAULT_POINTS)
     if has_bit(construction.barred(g, me.seat), district) or holds(g.piles[me.seat], district):
         return 0.0
     points = _kept_for_later(g, w, me, district, gold)
@@ -43,7 +43,7 @@ def new_card(g: State, w: Weights, me: Outlook, district: int, gold: int, builds
 def own_card(g: State, w: Weights, me: Outlook, district: int) -> float:
     """What the bot would lose by parting with a card from its hand."""
     if district == District.SECRET_VAULT:
-        return VAULT_POINTS
+        return float(VAULT_POINTS)
     is_spare = copies(g.piles[me.seat], district) - copies(g.chosen, district) > 1
     if is_spare or has_bit(construction.barred(g, me.seat), district):
         return 0.0

@@ -9,7 +9,8 @@ from citadels_env.compiling import Record, field, jit, popcount
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import DISTRICTS, RANKS, District
-from citadels_env.engine.cities import is_completed, owns, size_to_complete
+from citadels_env.engine.cities import owns
+from citadels_env.engine.rules.completion import missing
 from citadels_env.engine.state import State
 
 
@@ -59,14 +60,6 @@ def grow(exponent: float) -> float:
     base = 1 + abs(exponent) / 4
     power = base * base * base * base
     return power if exponent >= 0 else 1 / power
-
-
-@jit
-def missing(g: State, seat: int) -> int:
-    """How many more districts would complete this city."""
-    if is_completed(g, seat):
-        return 0
-    return size_to_complete(g) - g.city[seat].total - owns(g, seat, District.MONUMENT)
 
 
 @jit

@@ -4,27 +4,24 @@ import numpy as np
 
 from citadels_agents.heuristic.districts import worth, worth_standing
 from citadels_agents.heuristic.outlook import Outlook, clip, grow
-from citadels_agents.heuristic.rivals import lead
+from citadels_agents.heuristic.rivals import lead, richest
 from citadels_agents.heuristic.weights import Weights
-from citadels_env.compiling import assign, bit, bits, has_bit, jit
+from citadels_env.compiling import assign, bits, has_bit, jit
 from citadels_env.engine.cards import (
     BUILD_LIMIT,
     COPIES,
     COST,
     LAST_RANK,
     NO_DISTRICT,
-    OF_TYPE,
     Character,
     District,
-    DistrictType,
 )
 from citadels_env.engine.cities import owns
-from citadels_env.engine.codes import Switch
+from citadels_env.engine.districts.gathering import library_keeps_all
 from citadels_env.engine.rules import construction
-from citadels_env.engine.rules.resources import income
+from citadels_env.engine.rules.resources import cards_to_draw, gathered_gold, income, income_is_cards
 from citadels_env.engine.rules.scoring import COMPLETED_POINTS, FIRST_COMPLETED_POINTS
 from citadels_env.engine.state import State
-from citadels_env.engine.table import opponents, switched_on
 
 _MOST_BUILDS = 3
 _DEAREST = int(COST.max())
@@ -96,18 +93,8 @@ def _credit(g: State, me: Outlook, character: int, district: int) -> int:
     spare = g.piles[me.seat].total - 1
     if district == District.THIEVES_DEN:
         return spare
-    richest = 0
-    if character == Character.CARDINAL and not (g.turn.seat == me.seat and g.turn.ability_uses):
-        for other in bits(opponents(g, me.seat)):
-            richest = max(richest, g.gold[other])
-    return min(spare, richest)
-
-
-@jit
-def _outside_limit(g: State, character: int) -> int:
-    if character == Character.TRADER or switched_on(g, Switch.TRADE_IGNORES_BUILD_LIMIT):
-        return bit(District.STABLES) | OF_TYPE[DistrictType.TRADE]
-    return bit(District.STABLES)
+    may_borrow = character == Character.CARDINAL and not (g.turn.seat == me.seat and g.turn.ability_uses)
+    return min(spare, richest(g, me.seat) if may_borrow else 0)
 
 
 @jit
@@ -115,7 +102,7 @@ def _plan_from(
     g: State, w: Weights, me: Outlook, character: int, gold: int, builds: int, start: int
 ) -> tuple[float, int, int, int]:
     """Build each candidate that is within reach, from `start` on."""
-    total, first, needed, free = 0.0, NO_DISTRICT, me.missing, _outside_limit(g, character)
+    total, first, needed, free = 0.0, NO_DISTRICT, me.missing, construction.outside_limit(g, character)
     framework, borrowed = owns(g, me.seat, District.FRAMEWORK), False
     for index in range(start, me.count):
         district, price, gain = me.candidates[index].district, me.candidates[index].price, me.candidates[index].gain
@@ -172,13 +159,8 @@ def prospect(g: State, w: Weights, me: Outlook, character: int, gold: int, cards
 @jit
 def gathered_cards(g: State, seat: int) -> float:
     """What gathering cards brings, in unseen cards: a choice is worth more than one."""
-    drawn = 2 + owns(g, seat, District.OBSERVATORY)
-    return float(drawn) if owns(g, seat, District.LIBRARY) else 0.7 + 0.3 * drawn
-
-
-@jit
-def gathered_gold(g: State, seat: int) -> int:
-    return 2 + owns(g, seat, District.GOLD_MINE)
+    drawn = cards_to_draw(g, seat)
+    return float(drawn) if library_keeps_all(g, seat) else 0.7 + 0.3 * drawn
 
 
 @jit
@@ -198,13 +180,6 @@ def gold_due(g: State) -> int:
 def purse(g: State, me: Outlook) -> int:
     """The gold that this turn's builds can count on."""
     return g.gold[me.seat] + gold_due(g) + (0 if g.turn.gathered else gathered_gold(g, me.seat))
-
-
-@jit
-def income_is_cards(g: State, character: int) -> bool:
-    if character == Character.CARDINAL:
-        return not switched_on(g, Switch.CARDINAL_INCOME_GOLD)
-    return character == Character.PATRICIAN
 
 
 @jit

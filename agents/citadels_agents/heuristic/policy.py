@@ -14,7 +14,8 @@ from citadels_agents.heuristic.rivals import survey_rivals
 from citadels_agents.heuristic.weights import Weights, read_weights
 from citadels_env.compiling import Floats, entry, has_bit, jit
 from citadels_env.engine import actions
-from citadels_env.engine.cards import CHARACTERS, Character, mask_of
+from citadels_env.engine.asking import is_naming
+from citadels_env.engine.cards import Character, mask_of
 from citadels_env.engine.chance import Stream, uniform
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.play import is_legal
@@ -38,11 +39,6 @@ _TIE_BREAK = 1e-6
 
 
 @jit
-def _is_naming(action: int) -> bool:
-    return actions.NAME <= action < actions.NAME + CHARACTERS
-
-
-@jit
 def _worth(g: State, w: Weights, me: Outlook, action: int, luck: float) -> float:
     argument = actions.ARGUMENT[action]
     if g.decision == Decision.PICK:
@@ -51,7 +47,7 @@ def _worth(g: State, w: Weights, me: Outlook, action: int, luck: float) -> float
         return draft.wanted_by_rivals(g, me, argument) + w.mixing * luck
     if g.decision == Decision.THEATER_CHARACTER:
         return -suits(g, me.seat, argument)
-    if _is_naming(action):
+    if is_naming(action):
         return naming.name(g, w, me, argument) * (1 + _NAMING_NOISE * w.mixing * luck)
     return answer(g, w, me, action)
 
@@ -62,12 +58,12 @@ def _best(g: State, w: Weights, me: Outlook, rng: Stream, only_names: bool) -> i
         survey_rivals(g, w, me)
     if g.decision == Decision.PICK:
         draft.survey_expectations(g, w, me)
-    elif only_names or _is_naming(g.legal[0]) or g.decision == Decision.THEATER_SEAT:
+    elif only_names or is_naming(g.legal[0]) or g.decision == Decision.THEATER_SEAT:
         guess_characters(g, w.reading, me)
     best, top = turn.NO_ACTION, -np.inf
     for index in range(g.legal_count):
         action = g.legal[index]
-        if _is_naming(action) or not only_names:
+        if is_naming(action) or not only_names:
             luck = uniform(rng)
             worth = _worth(g, w, me, action, luck) + _TIE_BREAK * luck
             if worth > top or best == turn.NO_ACTION:
@@ -82,7 +78,7 @@ def choose(g: State, parameters: Floats, rng: Stream) -> int:
         if has_bit(_USED_AT_ONCE, g.turn.character) and is_legal(g, actions.USE[g.turn.character]):
             return actions.USE[g.turn.character]
         for index in range(g.legal_count):
-            can_name |= _is_naming(g.legal[index])
+            can_name |= is_naming(g.legal[index])
     w, me = read_weights(parameters), new_outlook()
     survey_clock(g, w, me)
     survey_hand(g, w, me)

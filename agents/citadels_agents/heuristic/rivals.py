@@ -1,11 +1,12 @@
 """Who is winning, and who is about to finish."""
 
 from citadels_agents.heuristic.districts import count_types
-from citadels_agents.heuristic.outlook import Outlook, clip, grow, missing
+from citadels_agents.heuristic.outlook import Outlook, clip, grow
 from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bits, jit, popcount
 from citadels_env.engine.cards import ALL_UNIQUES, TYPES
 from citadels_env.engine.cities import is_completed
+from citadels_env.engine.rules.completion import missing
 from citadels_env.engine.rules.scoring import ALL_TYPES_POINTS, printed_points
 from citadels_env.engine.state import State
 from citadels_env.engine.table import opponents
@@ -27,6 +28,15 @@ def lead(g: State, seat: int) -> float:
     for other in bits(opponents(g, seat)):
         best = max(best, standing(g, other))
     return standing(g, seat) - best
+
+
+@jit
+def richest(g: State, seat: int) -> int:
+    """The largest stash among a seat's rivals."""
+    most = 0
+    for other in bits(opponents(g, seat)):
+        most = max(most, g.gold[other])
+    return most
 
 
 @jit

@@ -2,16 +2,7 @@
 
 from citadels_agents.heuristic import attacks, hands
 from citadels_agents.heuristic.outlook import Outlook
-from citadels_agents.heuristic.plans import (
-    builds_left,
-    gathered_cards,
-    gathered_gold,
-    gold_due,
-    income_is_cards,
-    plan,
-    purse,
-    rest_of_turn,
-)
+from citadels_agents.heuristic.plans import builds_left, gathered_cards, gold_due, plan, purse, rest_of_turn
 from citadels_agents.heuristic.rivals import survey_rivals
 from citadels_agents.heuristic.weights import Weights
 from citadels_env.compiling import bits, jit
@@ -20,6 +11,7 @@ from citadels_env.engine.cards import INCOME_TYPE, MILITARY_RANK, NO_DISTRICT, R
 from citadels_env.engine.districts.activated import LABORATORY_GOLD, SMITHY_CARDS, SMITHY_PRICE
 from citadels_env.engine.play import is_legal
 from citadels_env.engine.rules import construction
+from citadels_env.engine.rules.resources import gathered_gold, income_is_cards
 from citadels_env.engine.state import State
 from citadels_env.engine.table import opponents
 

@@ -17,9 +17,9 @@ from citadels_agents.mcts.searcher import Evaluator, Searcher
 from citadels_agents.mcts.settings import Rollout
 from citadels_agents.parameters import real_number
 from citadels_env import ACTIONS, Action, CompiledBot, View
-from citadels_env.engine.chance import Stream
+from citadels_env.compiled_bots import choices_of, stream_from
 from citadels_env.names import lookup, whole_number
-from citadels_env.options import MAX_ROUNDS, SEED_LIMIT
+from citadels_env.options import MAX_ROUNDS
 
 DEFAULT_SIMULATIONS = 1000
 MAX_SIMULATIONS = 10**9
@@ -82,14 +82,11 @@ class MCTSAgent:
 
     def search(self, view: View, rng: np.random.Generator) -> SearchReport:
         """Spend the whole budget on this decision, however plain, and report on each legal action."""
-        if not view.legal_actions():
-            raise ValueError(f"seat {view.seat} has nothing to decide now")
-        stream, parameters = Stream(), np.array(self._bot.parameters)
-        stream.counter = int(rng.integers(SEED_LIMIT // 2))
+        legal, stream, parameters = choices_of(view), stream_from(rng), np.array(self._bot.parameters)
         shares = [(self._simulations + thread) // self._threads for thread in range(self._threads)]
         searchers = [Searcher(view, parameters, stream, share) for share in shares if share]
         self._grow(searchers)
-        lines = [_pooled(searchers, action, view.players) for action in view.legal_actions()]
+        lines = [_pooled(searchers, action, view.players) for action in legal]
         lines.sort(key=lambda line: (line.visits, line.values[view.seat] if line.visits else 0), reverse=True)
         return SearchReport(view.seat, tuple(lines), sum(searcher.tree.nbytes for searcher in searchers))
 

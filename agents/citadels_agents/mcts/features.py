@@ -3,13 +3,14 @@
 import numpy as np
 
 from citadels_agents.heuristic.districts import CHEAPEST, YIELD, count_types
-from citadels_agents.heuristic.outlook import fewest_missing, missing
+from citadels_agents.heuristic.outlook import fewest_missing
 from citadels_env.compiling import Code, Record, bits, field, jit, popcount
 from citadels_env.engine.cards import ALL_UNIQUES, COST, OF_TYPE, TYPES, District, DistrictType
 from citadels_env.engine.cities import owns
 from citadels_env.engine.rules import construction, scoring
+from citadels_env.engine.rules.completion import missing
 from citadels_env.engine.state import State
-from citadels_env.engine.table import offset_between
+from citadels_env.engine.table import characters_each, offset_between
 
 
 class Feature(Code):
@@ -61,7 +62,7 @@ class Features(Record):
 @jit
 def stage(g: State) -> int:
     """How near the end is, counted apart for tables where each player has two turns a round."""
-    return min(max(fewest_missing(g), 1), _NEAR_STAGES) - 1 + (_NEAR_STAGES if g.players <= 3 else 0)
+    return min(max(fewest_missing(g), 1), _NEAR_STAGES) - 1 + (_NEAR_STAGES if characters_each(g) > 1 else 0)
 
 
 @jit

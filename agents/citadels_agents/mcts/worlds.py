@@ -9,6 +9,7 @@ from citadels_env.engine.chance import uniform
 from citadels_env.engine.sampling.roles import sample_characters
 from citadels_env.engine.sampling.world import sample_world
 from citadels_env.engine.state import Secrets, State
+from citadels_env.engine.table import characters_each
 
 _DRAFTS = 4  # tried for each world
 _new_secrets = on_stack(Secrets)
@@ -25,7 +26,11 @@ def weigh_picks(view: State, settings: Settings, search: Search) -> None:
 def _has_hidden_picks(view: State) -> bool:
     for slot in range(view.now.slot):
         seat = view.now.slot_seat[slot]
-        if view.now.slot_keeps[slot] and seat != view.actor and (view.players <= 3 or not view.now.revealed[seat]):
+        if (
+            view.now.slot_keeps[slot]
+            and seat != view.actor
+            and (characters_each(view) > 1 or not view.now.revealed[seat])
+        ):
             return True
     return False
 

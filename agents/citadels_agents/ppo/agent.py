@@ -1,6 +1,5 @@
 """The agent that plays a trained network."""
 
-import math
 from collections.abc import Sequence
 from os import PathLike
 
@@ -8,6 +7,7 @@ import numpy as np
 from scipy.special import softmax
 from torch import nn
 
+from citadels_agents.parameters import real_number
 from citadels_agents.ppo.fitted import FittedModel
 from citadels_env import ACTIONS, Action, View
 
@@ -25,9 +25,7 @@ class PPOAgent:
         network: str | type[nn.Module] | None = None,
         temperature: float = 1.0,
     ) -> None:
-        if not isinstance(temperature, int | float) or not 0 <= temperature < math.inf:
-            raise ValueError(f"temperature must be a number, 0 or more, not {temperature!r}")
-        self.temperature = temperature
+        self.temperature = real_number(temperature, "temperature", 0, 1e30)
         self._fitted = FittedModel(checkpoint, network)
         self.path, self.model, self.spaces = self._fitted.path, self._fitted.model, self._fitted.spaces
 

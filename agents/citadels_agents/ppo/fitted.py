@@ -2,30 +2,20 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
 
+from citadels_agents.model_files import model_path
 from citadels_agents.ppo.model import Model
 from citadels_agents.ppo.spaces import Spaces
 from citadels_agents.ppo.tensor_files import TensorFileError
 from citadels_agents.ppo.threads import torch_threads
 from citadels_env import Game, View
 
-SHIPPED_MODEL = Path(__file__).with_name("general.safetensors")
-
 # The logit of an action that is newer than the model: played only when no action that the model knows is legal.
 _UNKNOWN_LOGIT = -1e30
-
-
-def model_path(checkpoint: str | PathLike[str] | None) -> Path:
-    """The file that is meant by a file, by a run's folder, or by None."""
-    if not isinstance(checkpoint, str | PathLike | None):
-        raise ValueError(f"checkpoint must be the path of a model file, not {checkpoint!r}")
-    path = SHIPPED_MODEL if checkpoint is None else Path(checkpoint).expanduser()
-    return path / "model.safetensors" if path.is_dir() else path
 
 
 class FittedModel:

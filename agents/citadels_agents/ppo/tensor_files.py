@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,8 @@ from typing import Any
 import numpy as np
 import safetensors
 import safetensors.numpy
+
+from citadels_env.files import readable_version, write_atomic
 
 
 class TensorFileError(ValueError):
@@ -29,15 +30,7 @@ class TensorFormat:
         text = json.dumps({"kind": self.kind, "version": self.version, **header})
         contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
         content = safetensors.numpy.save(contiguous, {"citadels": text, "sha256": _checksum(text, contiguous)})
-        partial = path.with_name(f".{path.name}.partial")
-        try:
-            with partial.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_atomic(path, content)
 
     def read(self, path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The header and the arrays, after checking the file's kind, version and checksum."""
@@ -60,16 +53,14 @@ class TensorFormat:
         return header, arrays
 
     def _check(self, path: Path, header: Any) -> None:
-        version = header.get("version", 1) if isinstance(header, dict) else None
-        if not isinstance(version, int):
-            raise TensorFileError(f"{path} is damaged: its header has no readable version")
+        if not isinstance(header, dict):
+            raise TensorFileError(f"{path} is damaged: its header cannot be read")
         if header.get("kind") != self.kind:
             raise TensorFileError(f"{path} holds a {header.get('kind')!r}, not a {self.kind!r}")
-        if version > self.version:
-            raise TensorFileError(
-                f"{path} is a version {version} {self.kind}, and this release reads up to version {self.version}: "
-                "upgrade citadels-env"
-            )
+        try:
+            readable_version(header.get("version", 1), self.version)
+        except ValueError as error:
+            raise TensorFileError(f"{path}: {error}") from None
 
 
 def _checksum(header: str, arrays: Mapping[str, np.ndarray]) -> str:

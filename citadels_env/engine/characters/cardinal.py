@@ -11,8 +11,8 @@ from citadels_env.engine.table import opponents, switched_on
 
 
 @jit
-def income_is_cards(g: State) -> bool:
-    return g.turn.character == Character.CARDINAL and not switched_on(g, Switch.CARDINAL_INCOME_GOLD)
+def income_is_cards(g: State, character: int) -> bool:
+    return character == Character.CARDINAL and not switched_on(g, Switch.CARDINAL_INCOME_GOLD)
 
 
 @jit

@@ -14,5 +14,5 @@ def claim_crown(g: State, seat: int) -> None:
 
 
 @jit
-def income_is_cards(g: State) -> bool:
-    return g.turn.character == Character.PATRICIAN
+def income_is_cards(character: int) -> bool:
+    return character == Character.PATRICIAN

@@ -8,7 +8,7 @@ from citadels_env.engine.table import switched_on
 
 
 @jit
-def outside_limit(g: State) -> int:
-    if g.turn.character == Character.TRADER or switched_on(g, Switch.TRADE_IGNORES_BUILD_LIMIT):
+def outside_limit(g: State, character: int) -> int:
+    if character == Character.TRADER or switched_on(g, Switch.TRADE_IGNORES_BUILD_LIMIT):
         return OF_TYPE[DistrictType.TRADE]
     return 0

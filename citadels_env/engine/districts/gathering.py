@@ -7,21 +7,21 @@ from citadels_env.engine.state import State
 
 
 @jit
-def gold_mine_bonus(g: State) -> int:
+def gold_mine_bonus(g: State, seat: int) -> int:
     """Gold Mine: one more gold when gathering gold."""
-    return owns(g, g.turn.seat, District.GOLD_MINE)
+    return owns(g, seat, District.GOLD_MINE)
 
 
 @jit
-def observatory_bonus(g: State) -> int:
+def observatory_bonus(g: State, seat: int) -> int:
     """Observatory: one more card to choose from when gathering cards."""
-    return owns(g, g.turn.seat, District.OBSERVATORY)
+    return owns(g, seat, District.OBSERVATORY)
 
 
 @jit
-def library_keeps_all(g: State) -> bool:
+def library_keeps_all(g: State, seat: int) -> bool:
     """Library: every gathered card is kept."""
-    return owns(g, g.turn.seat, District.LIBRARY)
+    return owns(g, seat, District.LIBRARY)
 
 
 @jit

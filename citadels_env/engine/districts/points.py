@@ -6,7 +6,8 @@ from citadels_env.engine.cities import owns
 from citadels_env.engine.piles import count_among, holds
 from citadels_env.engine.state import TUCKED, State
 
-_ODD_COST = mask_of(district for district in District if COST[district] % 2)
+ODD_COST = mask_of(district for district in District if COST[district] % 2)
+VAULT_POINTS = 3
 
 
 @jit
@@ -20,7 +21,7 @@ def count_type(g: State, seat: int, kind: int, haunted: int) -> int:
 def _basilica(g: State, seat: int) -> int:
     """Basilica: a point for each district of odd cost. A coin on a district flips odd and even (R23)."""
     coins = g.beautified[seat]
-    return count_among(g.city[seat], _ODD_COST) + coins.total - 2 * count_among(coins, _ODD_COST)
+    return count_among(g.city[seat], ODD_COST) + coins.total - 2 * count_among(coins, ODD_COST)
 
 
 @jit
@@ -35,7 +36,7 @@ def _capitol(g: State, seat: int, haunted: int) -> int:
 @jit
 def secret_vault(g: State, seat: int) -> int:
     """Secret Vault: three points from the hand."""
-    return 3 if holds(g.piles[seat], District.SECRET_VAULT) else 0
+    return VAULT_POINTS if holds(g.piles[seat], District.SECRET_VAULT) else 0
 
 
 @jit

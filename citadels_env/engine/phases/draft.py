@@ -9,7 +9,7 @@ from citadels_env.engine.codes import Decision, Happening, Step
 from citadels_env.engine.districts import theater
 from citadels_env.engine.log import announce, confide_ranks
 from citadels_env.engine.state import NOBODY, State
-from citadels_env.engine.table import seat_after
+from citadels_env.engine.table import characters_each, seat_after
 
 
 @jit
@@ -22,7 +22,7 @@ def _plan_slot(g: State, seat: int, keeps: bool) -> None:
 @jit
 def _plan(g: State) -> None:
     _plan_slot(g, NOBODY, False)
-    for lap in range(2 if g.players <= 3 else 1):
+    for lap in range(characters_each(g)):
         if lap and g.players == 3:
             _plan_slot(g, NOBODY, False)
         for offset in range(g.players):
@@ -86,14 +86,19 @@ def _pass_pack(g: State) -> None:
 
 
 @jit
-def begin(g: State, face_up: int = 0, face_down: int = NO_RANK) -> None:
-    """Start the next round. A position may fix some of the discards; the rest are random."""
-    g.round_number += 1
+def clear_round(g: State) -> None:
     clear(g.now)
     clear(g.secrets)
     clear(g.turn)
     clear_pending(g)
     g.turn.seat, g.turn.character = NOBODY, NO_CHARACTER
+
+
+@jit
+def begin(g: State, face_up: int = 0, face_down: int = NO_RANK) -> None:
+    """Start the next round. A position may fix some of the discards; the rest are random."""
+    g.round_number += 1
+    clear_round(g)
     g.draft_rng.counter = derive(g.seed, Purpose.DRAFT, g.round_number)
     announce(g, Happening.ROUND, g.crown, amount=g.round_number)
     while popcount(face_up) < face_up_count(g):

@@ -7,8 +7,19 @@ from citadels_env.engine.state import State
 
 
 @jit
+def _shortfall(g: State, seat: int) -> int:
+    return size_to_complete(g) - g.city[seat].total - building.monument_extra_size(g, seat)
+
+
+@jit
 def reaches_completion(g: State, seat: int) -> bool:
-    return g.city[seat].total + building.monument_extra_size(g, seat) >= size_to_complete(g)
+    return _shortfall(g, seat) <= 0
+
+
+@jit
+def missing(g: State, seat: int) -> int:
+    """How many more districts would complete this city."""
+    return 0 if is_completed(g, seat) else _shortfall(g, seat)
 
 
 @jit

@@ -29,8 +29,9 @@ def barred(g: State, seat: int) -> int:
 
 
 @jit
-def _outside_limit(g: State) -> int:
-    return building.STABLES | trader.outside_limit(g)
+def outside_limit(g: State, character: int) -> int:
+    """The districts that this character builds without using its building limit."""
+    return building.STABLES | trader.outside_limit(g, character)
 
 
 @jit
@@ -65,7 +66,7 @@ def offer_builds(g: State) -> None:
         return
     districts = g.piles[g.turn.seat].kinds
     if g.turn.builds >= BUILD_LIMIT[g.turn.character]:
-        districts &= _outside_limit(g)
+        districts &= outside_limit(g, g.turn.character)
     if districts:
         offer_builds_among(g, districts)
 
@@ -74,7 +75,7 @@ def offer_builds(g: State) -> None:
 def begin(g: State, district: int, uses_limit: bool) -> None:
     seat = g.turn.seat
     play_from_hand(g, seat, district)
-    if uses_limit and not has_bit(_outside_limit(g), district):
+    if uses_limit and not has_bit(outside_limit(g, g.turn.character), district):
         g.turn.builds += 1
     g.pending.seat = NOBODY
     g.pending.district = district

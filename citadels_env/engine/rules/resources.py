@@ -16,8 +16,18 @@ GATHERED_CARDS = 2
 
 
 @jit
+def gathered_gold(g: State, seat: int) -> int:
+    return GATHERED_GOLD + gathering.gold_mine_bonus(g, seat)
+
+
+@jit
+def cards_to_draw(g: State, seat: int) -> int:
+    return GATHERED_CARDS + gathering.observatory_bonus(g, seat)
+
+
+@jit
 def gather_gold(g: State) -> None:
-    gain_gold(g, g.turn.seat, GATHERED_GOLD + gathering.gold_mine_bonus(g), Happening.GATHER_GOLD)
+    gain_gold(g, g.turn.seat, gathered_gold(g, g.turn.seat), Happening.GATHER_GOLD)
     then(g, Step.GATHERED)
 
 
@@ -31,8 +41,8 @@ def keep_card(g: State, district: int) -> None:
 
 @jit
 def gather_cards(g: State) -> None:
-    draw_loose(g, g.turn.seat, GATHERED_CARDS + gathering.observatory_bonus(g))
-    if g.piles[LOOSE].total == 1 or gathering.library_keeps_all(g):
+    draw_loose(g, g.turn.seat, cards_to_draw(g, g.turn.seat))
+    if g.piles[LOOSE].total == 1 or gathering.library_keeps_all(g, g.turn.seat):
         keep_card(g, NO_DISTRICT)
     else:
         ask(g, Decision.KEEP_CARD)
@@ -48,12 +58,17 @@ def income(g: State, seat: int, character: int) -> int:
 
 
 @jit
+def income_is_cards(g: State, character: int) -> bool:
+    return patrician.income_is_cards(character) or cardinal.income_is_cards(g, character)
+
+
+@jit
 def take_income(g: State) -> None:
     amount = income(g, g.turn.seat, g.turn.character)
     g.turn.took_income = True
     if g.turn.character == Character.ABBOT:
         abbot.ask_for_split(g, amount)
-    elif patrician.income_is_cards(g) or cardinal.income_is_cards(g):
+    elif income_is_cards(g, g.turn.character):
         gain_cards(g, g.turn.seat, amount)
     else:
         gain_gold(g, g.turn.seat, amount, Happening.INCOME_GOLD)

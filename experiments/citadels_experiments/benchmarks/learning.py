@@ -8,6 +8,7 @@ from typing import Any
 
 from citadels_agents.ppo.networks import relu_layers
 from citadels_agents.ppo.threads import torch_threads
+from citadels_experiments.benchmarks.rows import Row, make_row
 from citadels_experiments.training import TrainConfig, Trainer
 
 OPPONENT = "heuristic"
@@ -95,7 +96,7 @@ def _maskable_ppo(rollout: int, batched: bool) -> _Learner:
     return _Learner(update, model, "collect_rollouts")
 
 
-def compare(quick: bool) -> list[dict[str, Any]]:
+def compare(quick: bool) -> list[Row]:
     """Samples per second of CPU time, on one thread: medians of interleaved updates, after one that is not counted."""
     rollout, repeats = (2048, 3) if quick else (8192, 7)
     with torch_threads(1):
@@ -114,6 +115,5 @@ def compare(quick: bool) -> list[dict[str, Any]]:
             else f"ours on {OUR_ENVS} games, MaskablePPO on {PLAIN_ENVS} plain Citadels-v0 "
             f"({median['batched']:,.0f} on a CitadelsVecEnv of {OUR_ENVS})"
         )
-        figures = {"ours": ours, "peer": peer, "ratio": None if peer is None else ours / peer, "target": target}
-        rows.append({"name": name, "unit": "samples/s", **figures, "notes": f"{setup}; {about_peer}"})
+        rows.append(make_row(name, ours, "MaskablePPO", peer, target, unit="samples/s", notes=f"{setup}; {about_peer}"))
     return rows

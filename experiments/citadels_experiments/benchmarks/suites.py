@@ -1,4 +1,4 @@
-"""The comparisons. Each gives rows of plain data: name, unit, ours, peer, ratio, target and notes."""
+"""The comparisons, each of which gives rows."""
 
 import time
 import tracemalloc
@@ -12,20 +12,14 @@ from citadels_env import BatchEnv, Game
 from citadels_env.engine.state import State
 from citadels_experiments.benchmarks import loops
 from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
+from citadels_experiments.benchmarks.rows import Row, make_row
 from citadels_experiments.benchmarks.timing import QUICK, Effort, Work, median_rates
 from citadels_experiments.benchmarks.tournaments import CASES, bare_speed, command_cost
 
-Row = dict[str, Any]
-
 BATCH, LARGE_BATCH = 1024, 10_240
 SIMULATIONS = 1000
+_CONTROL = "Control: hashing"
 TABLES: dict[str, dict[str, Any]] = {"first_game": {}, "random casts": {"cast": "random", "uniques": "random"}}
-
-
-def _row(name: str, ours: float, against: str, peer: float | None, target: float | None, **more: Any) -> Row:
-    ratio = None if peer is None else ours / peer
-    figures = {"ours": ours, "against": against, "peer": peer, "ratio": ratio, "target": target}
-    return {"name": name, "unit": "steps/s", **figures, **more}
 
 
 def _compact(options: dict[str, Any]) -> Work:
@@ -55,28 +49,31 @@ def environments(effort: Effort) -> Iterator[Row]:
     for name, _, against, peer, _, target in comparisons:
         for table in TABLES:
             both = {"our_games": shapes[table], "peer_games": peer_shapes.get(peer)}
-            yield _row(f"{name}, {table}", rates[f"{name}, {table}"], against, rates.get(against), target, **both)
+            yield make_row(f"{name}, {table}", rates[f"{name}, {table}"], against, rates.get(against), target, **both)
 
 
 def search(effort: Effort) -> Iterator[Row]:
     """One core, against OpenSpiel's information-set MCTS."""
     works = {"ours": loops.simulations(SIMULATIONS)}
     rates = median_rates(works | ({"peer": Hearts().simulations(SIMULATIONS)} if Hearts.installed else {}), effort)
-    yield _row("mcts, greedy rollouts", rates["ours"], "hearts, C++ ISMCTS", rates.get("peer"), 1, unit="simulations/s")
+    yield make_row(
+        "mcts, greedy rollouts", rates["ours"], "hearts, C++ ISMCTS", rates.get("peer"), 1, unit="simulations/s"
+    )
 
 
 def threads(effort: Effort) -> Iterator[Row]:
-    """Two threads against one, by the wall clock."""
+    """Two threads against one, by the wall clock. That is noisier than CPU time, so it takes more repeats."""
     makers: dict[str, Callable[..., Work]] = {
         "Whole games": partial(loops.whole_games, {}),
         f"BatchEnv of {BATCH:,}": partial(loops.batch_steps, BATCH),
         f"BatchEnv of {LARGE_BATCH:,}": partial(loops.batch_steps, LARGE_BATCH),
+        _CONTROL: loops.hashing,
     }
-    for name, make in makers.items():
-        rates = median_rates({"one": make(threads=1), "two": make(threads=2)}, effort, time.perf_counter)
-        yield _row(f"{name}, two threads", rates["two"], "one thread", rates["one"], 1.7)
-    rates = median_rates({"one": loops.hashing(1), "two": loops.hashing(2)}, effort, time.perf_counter)
-    yield _row("Control: hashing, two threads", rates["two"], "one thread", rates["one"], None, unit="bytes/s")
+    works = {f"{name} {count}": make(threads=count) for name, make in makers.items() for count in (1, 2)}
+    rates = median_rates(works, effort._replace(repeats=3 * effort.repeats), time.perf_counter)
+    for name in makers:
+        target, unit = (None, "bytes/s") if name == _CONTROL else (1.7, "steps/s")
+        yield make_row(f"{name}, two threads", rates[f"{name} 2"], "one thread", rates[f"{name} 1"], target, unit=unit)
 
 
 def _batch_bytes(size: int) -> int:
@@ -108,19 +105,20 @@ def scaling(effort: Effort) -> Iterator[Row]:
     works |= {f"observe {n}": loops.batch_observations(n) for n in sizes}
     rates = median_rates(works, effort)
     for n in sizes:
-        yield _row(f"BatchEnv of {n:,}, stepping", rates[f"step {n}"], "memory fill", rates[f"fill {n}"], None)
-        yield _row(f"BatchEnv of {n:,}, observing only", rates[f"observe {n}"], "memory fill", rates[f"fill {n}"], None)
+        yield make_row(f"BatchEnv of {n:,}, stepping", rates[f"step {n}"], "memory fill", rates[f"fill {n}"], None)
+        yield make_row(
+            f"BatchEnv of {n:,}, observing only", rates[f"observe {n}"], "memory fill", rates[f"fill {n}"], None
+        )
     small, large = map(_batch_bytes, sizes)
-    yield _row(f"Memory, batch of {LARGE_BATCH:,}", large, f"batch of {BATCH:,}", small, None, unit="bytes")
-    yield _row("Memory, one game", State.dtype.itemsize, "", None, None, unit="bytes")
+    yield make_row(f"Memory, batch of {LARGE_BATCH:,}", large, f"batch of {BATCH:,}", small, None, unit="bytes")
+    yield make_row("Memory, one game", State.dtype.itemsize, "", None, None, unit="bytes")
 
 
 def learning(effort: Effort) -> Iterator[Row]:
     """Our PPO against sb3-contrib's."""
     from citadels_experiments.benchmarks.learning import compare  # Only this suite needs torch.
 
-    for row in compare(quick=effort == QUICK):
-        yield {"against": "MaskablePPO"} | row
+    yield from compare(quick=effort == QUICK)
 
 
 def tournaments(effort: Effort) -> Iterator[Row]:
@@ -131,8 +129,8 @@ def tournaments(effort: Effort) -> Iterator[Row]:
         bare = bare_speed(case, few)
         (_, small), (speed, large) = command_cost(case, few), command_cost(case, many)
         target = None if effort == QUICK else 0.5
-        yield _row(f"Tournament of {many:,}, {name}", speed, "bare engine", bare, target, unit="games/s")
-        yield _row(f"Memory, {many:,} games, {name}", large, f"{few:,} games", small, None, unit="bytes")
+        yield make_row(f"Tournament of {many:,}, {name}", speed, "bare engine", bare, target, unit="games/s")
+        yield make_row(f"Memory, {many:,} games, {name}", large, f"{few:,} games", small, None, unit="bytes")
 
 
 DEFAULT_SUITES = {suite.__name__: suite for suite in (environments, search, threads, scaling, learning)}

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from citadels_env.cards import CHARACTERS, DISTRICTS
 from citadels_env.engine.cards import COPIES
 from citadels_env.names import DISTRICT_NAMES, known_keys, lookup, whole_number
 from citadels_env.positions import schema
-from citadels_experiments.showing.cards import CHARACTERS, DISTRICTS
 from citadels_experiments.showing.words import find_seat, seat_names
 
 _BLANK = schema.checked({"players": [None, None]})

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from citadels_env import Game
+from citadels_env.cards import CARDS
 from citadels_env.engine.cards import LAST_RANK
 from citadels_env.options import rank_of
 from citadels_experiments.calculator.reading import Sheet
-from citadels_experiments.showing.cards import CARDS
 from citadels_experiments.showing.words import find_seat
 
 _COUNTED = {

@@ -11,9 +11,10 @@ from rich.console import Console
 from rich.table import Table
 
 from citadels_env.names import lookup
-from citadels_experiments.benchmarks.suites import DEFAULT_SUITES, SUITES, Row
+from citadels_experiments.benchmarks.rows import Row
+from citadels_experiments.benchmarks.suites import DEFAULT_SUITES, SUITES
 from citadels_experiments.benchmarks.timing import FULL, QUICK
-from citadels_experiments.errors import UserError
+from citadels_experiments.errors import users_mistake
 from citadels_experiments.provenance import provenance
 
 BENCH_VERSION = 1
@@ -56,10 +57,8 @@ def command(
     only: Annotated[list[str] | None, typer.Option(help=_ONLY_HELP)] = None,
 ) -> None:
     """Measure our speed, beside that of other libraries if they are installed."""
-    try:
+    with users_mistake():
         names = [lookup(name, SUITES, "suite") for name in only or DEFAULT_SUITES]
-    except ValueError as error:
-        raise UserError(str(error)) from None
     rows: list[Row] = []
     for name in names:
         typer.echo(f"Measuring: {name}", err=True)

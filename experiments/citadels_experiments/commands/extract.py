@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import atomic_path
 from citadels_experiments.text import printable
 
 
@@ -23,6 +22,5 @@ def command(
         raise UserError(f"{out} already exists; choose another name")
     replay = Results(folder).replay(game)
     out = out or folder / REPLAYS / f"game-{game}.json"
-    with atomic_path(out) as partial:
-        replay.save(partial)
+    replay.save(out)
     print(printable(str(out)))

@@ -1,7 +1,6 @@
 """`citadels play`"""
 
 import itertools
-import signal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,10 +9,12 @@ import typer
 from citadels_env import Game
 from citadels_env.names import lookup
 from citadels_env.presets import RULE_SETS, SWITCHES
-from citadels_experiments.errors import UserError
+from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.showing.terminal import make_console
+from citadels_experiments.signals import handling
 from citadels_experiments.terminal_game.dialogue import Dialogue
-from citadels_experiments.terminal_game.match import Match, bot_spec
+from citadels_experiments.terminal_game.match import Match
+from citadels_experiments.terminal_game.player import bot_spec
 
 DEFAULT_BOT = "heuristic"
 DEFAULT_NAME = "Human"
@@ -51,10 +52,8 @@ def command(
     if resume:
         match = Match.resume(resume, bots or ())
     else:
-        try:
+        with users_mistake():
             game = Game(**{key: value for key, value in options.items() if value is not None})
-        except ValueError as error:
-            raise UserError(str(error)) from None
         match = Match(game, seat or 0, name or DEFAULT_NAME, bots or [DEFAULT_BOT])
     path = save or resume or _unused_path()
     dialogue = Dialogue(match, path, bot_spec(hints), make_console())
@@ -63,13 +62,8 @@ def command(
     except OSError as error:
         raise UserError(f"cannot save to {path}: {error.strerror}; choose another file with --save") from None
     # A closed window or a shutdown saves the game, as Ctrl-C does.
-    endings = [getattr(signal, ending) for ending in ("SIGTERM", "SIGHUP") if hasattr(signal, ending)]
-    handlers = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
-    try:
+    with handling("SIGTERM", "SIGHUP"):
         dialogue.run()
-    finally:
-        for ending, handler in handlers.items():
-            signal.signal(ending, handler)
 
 
 def _listed(text: str | None) -> Any:
@@ -78,10 +72,8 @@ def _listed(text: str | None) -> Any:
 
 def _rules(text: str) -> Any:
     """One word may be a rule set or a switch."""
-    try:
+    with users_mistake():
         names = [lookup(name, (*RULE_SETS, *SWITCHES), "rule set or switch") for name in text.split(",")]
-    except ValueError as error:
-        raise UserError(str(error)) from None
     if len(names) == 1 and names[0] in RULE_SETS:
         return names[0]
     return {switch: True for name in names for switch in RULE_SETS.get(name, [name])}

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from citadels_env import ReplayError
+from citadels_env.files import write_atomic
 from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import write_atomic
 from citadels_experiments.replay_files import open_replay
 from citadels_experiments.replay_page import is_page, render_page
 from citadels_experiments.replay_text import replay_lines

@@ -1,14 +1,15 @@
 """`citadels tournament`"""
 
 import shlex
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from citadels_experiments.commands._options import Overrides
 from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.signals import handling
 from citadels_experiments.text import printable
 
 
@@ -17,9 +18,7 @@ def command(
     out: Annotated[Path, typer.Option(help="The folder for the results. An unfinished run there is resumed.")],
     workers: Annotated[int | None, typer.Option(min=1, help="How many cores to use here (default 1).")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
-    overrides: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in game.players=5.")
-    ] = None,
+    overrides: Overrides = None,
 ) -> None:
     """Play bots against each other, and report who is better and how sure that is."""
     # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.
@@ -32,16 +31,14 @@ def command(
     words += [word for override in overrides or () for word in ("--set", override)]
     words += ["--workers", str(workers)] if workers else ["--scheduler", scheduler] if scheduler else []
     resume = f"The games saved so far are kept. To resume: {shlex.join(words)}"
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        results = run_tournament(
-            config, out, workers=workers or 1, scheduler=scheduler, overrides=overrides or (), progress=True
-        )
+        with handling("SIGTERM"):
+            results = run_tournament(
+                config, out, workers=workers or 1, scheduler=scheduler, overrides=overrides or (), progress=True
+            )
     except KeyboardInterrupt:
         print(f"Interrupted. {printable(resume)}", file=sys.stderr)
         raise
     except (OSError, RunError) as error:
         raise RunError(f"{error}\n{resume}") from None
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     print_results(results)

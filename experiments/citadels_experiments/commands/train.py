@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from citadels_experiments.commands._options import Overrides
 from citadels_experiments.config_files import load_config
 from citadels_experiments.text import printable
 
@@ -12,9 +13,7 @@ from citadels_experiments.text import printable
 def command(
     config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config such as ppo_quick.")],
     out: Annotated[Path | None, typer.Option(help="The run's folder.", show_default="runs/CONFIG")] = None,
-    overrides: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the config.")
-    ] = None,
+    overrides: Overrides = None,
 ) -> None:
     """Train a network by self-play. The same command resumes a run that was stopped."""
     # Imported here because torch takes seconds to load, which `citadels --help` should not pay.

@@ -7,6 +7,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from citadels_experiments.commands._options import Overrides
 from citadels_experiments.config_files import load_config
 from citadels_experiments.text import printable
 
@@ -15,9 +16,7 @@ def command(
     out: Annotated[Path, typer.Option(help="The folder for the result.")],
     config: Annotated[str, typer.Argument(help="A YAML or JSON file, or a shipped config.")] = "tune_heuristic",
     workers: Annotated[int, typer.Option(min=1, max=1024, help="How many cores to use.")] = 1,
-    overrides: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in generations=20.")
-    ] = None,
+    overrides: Overrides = None,
 ) -> None:
     """Tune the heuristic bot's weights by self-play."""
     # Imported here, so that `citadels --help` does not wait for cma and scipy.

@@ -5,8 +5,9 @@ from typing import Any
 
 from citadels_env import Game
 from citadels_experiments.referee.bots import BotSpec
-from citadels_experiments.referee.games import Job, seat_rng, warm_up
+from citadels_experiments.referee.games import seat_rng, warm_up
 from citadels_experiments.referee.guard import BotError, Call, Guard
+from citadels_experiments.referee.jobs import Job
 from citadels_experiments.showing.notes import Note, can_search, make_note
 
 

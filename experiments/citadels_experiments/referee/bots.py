@@ -12,7 +12,6 @@ from typing import Any
 import cloudpickle
 
 from citadels_agents import make_agent
-from citadels_env import CompiledBot
 from citadels_experiments.errors import UserError
 
 
@@ -94,15 +93,3 @@ def _module_name(code: bytes, file: str | None) -> str:
 
 def type_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
-
-
-def is_compiled(agent: Any) -> bool:
-    return isinstance(getattr(agent, "compiled", None), CompiledBot)
-
-
-def acts_in_batches(agent: Any) -> bool:
-    """Whether the bot has an `act_batch` that no subclass has bypassed with an `act` of its own."""
-    for kind in type(agent).__mro__:
-        if "act_batch" in vars(kind) or "act" in vars(kind):
-            return callable(vars(kind).get("act_batch"))
-    return False

@@ -4,55 +4,19 @@ import hashlib
 import random
 import reprlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from citadels_agents.base import acts_in_batches
 from citadels_env import Game, GameOptions
-from citadels_experiments.referee.bots import BotSpec, acts_in_batches, is_compiled
+from citadels_env.compiled_bots import compiled_bot
 from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import BotError, Call, Guard
+from citadels_experiments.referee.jobs import Fault, Job, Played, Seating
 
 GAMES_AT_ONCE = 256  # when a bot acts in batches
-
-
-class Seating(NamedTuple):
-    """One game to play."""
-
-    number: int
-    seed: int
-    bots: tuple[int, ...]  # by seat, as indices into the job's bots
-
-
-@dataclass(frozen=True)
-class Job:
-    bots: Sequence[BotSpec]
-    options: GameOptions
-    games: Sequence[Seating]
-    move_seconds: float
-    forfeit: bool = False  # whether play goes on after a fault
-    batching: bool = True
-    # Calls that ended an earlier process and must not be made again: (game, seat) -> (step, fault).
-    fatal: Mapping[tuple[int, int], tuple[int, BotError]] = field(default_factory=dict)
-
-    def limit(self, bot: int) -> float | None:
-        """Built-in bots have no time limit: their first move may have to compile."""
-        return self.move_seconds if self.bots[bot].is_users else None
-
-
-class Fault(NamedTuple):
-    seat: int
-    step: int  # how many actions the game had seen
-    error: BotError
-
-
-class Played(NamedTuple):
-    number: int
-    outcome: np.ndarray | None  # an OUTCOME record, or None if a fault stopped the game
-    actions: list[int]
-    faults: list[Fault]
 
 
 def seat_rng(seed: int, seat: int, purpose: str = "bot") -> np.random.Generator:
@@ -124,7 +88,7 @@ class _Referee:
         self.batched = {bot for bot, agent in self.spare.items() if acts_in_batches(agent)}
         # A user's bot sees every decision, under the time limit. Built-in ones take the short cuts of `_advance`.
         self.built_in = {bot for bot in present if not job.bots[bot].is_users}
-        self.compiled = CompiledSeats({bot: self.spare[bot] for bot in self.built_in if is_compiled(self.spare[bot])})
+        self.compiled = CompiledSeats({bot: self.spare[bot] for bot in self.built_in if compiled_bot(self.spare[bot])})
         self.instances: dict[tuple[int, int, int], Any] = {}
 
     def seat(self, lane: int, seating: Seating) -> _Table:

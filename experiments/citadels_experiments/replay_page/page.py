@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 
 from citadels_env import Replay
+from citadels_env.cards import CARDS
 from citadels_env.names import whole_number
 from citadels_experiments.replay_page.scenes import scenes
-from citadels_experiments.showing.cards import CARDS
 from citadels_experiments.showing.words import one_line, seat_names
 
 _FOLDER = Path(__file__).parent

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from citadels_env import Event, Game, Replay, ReplayError
+from citadels_env.cards import with_coins
 from citadels_env.replays import Frame
-from citadels_experiments.showing.cards import with_coins
 from citadels_experiments.showing.notes import read_note
 from citadels_experiments.showing.words import action_words, seat_names
 

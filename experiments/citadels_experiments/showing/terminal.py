@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from citadels_env import Event, Game
-from citadels_experiments.showing.cards import CARDS, DISTRICTS, with_coins
+from citadels_env.cards import CARDS, DISTRICTS, with_coins
 
 COLOURS = {"noble": "yellow", "religious": "bright_blue", "trade": "green", "military": "red", "unique": "magenta"}
 _HEADINGS = {"round": "bold underline", "reveal": "bold", "win": "bold", "silence": "dim", "score": ""}
@@ -29,18 +29,14 @@ class _Console(Console):
 
 
 def make_console() -> Console:
-    console = _Console(markup=False, emoji=False, highlight=False)
-    if reconfigure := getattr(console.file, "reconfigure", None):
-        reconfigure(errors="backslashreplace")  # for a name that the terminal's encoding lacks
-    return console
+    return _Console(markup=False, emoji=False, highlight=False)
 
 
 def card_text(name: str, beautified: bool = False) -> Text:
     """A district with its type and cost, or a character with its rank. The type is spelled out as well as coloured."""
     card = CARDS[name]
     if name in DISTRICTS:
-        cost = f" {card.number + beautified}" if card.number else ""
-        words = f"{'beautified ' * beautified}{card.title} ({card.type}{cost})"
+        words = f"{'beautified ' * beautified}{card.title} ({card.label(beautified)})"
     else:
         words = f"{card.title} ({card.number})"
     return Text(words, COLOURS.get(card.type or "", ""))

@@ -3,9 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
+from citadels_env.cards import CARDS
+from citadels_env.names import suggest
 from citadels_experiments.errors import UserError
-from citadels_experiments.showing.cards import CARDS
-from citadels_experiments.text import printable, suggest
+from citadels_experiments.text import printable
 
 MAX_NAME = 40
 

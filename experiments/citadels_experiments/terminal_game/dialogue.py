@@ -8,15 +8,17 @@ from rich.console import Console
 from rich.text import Text
 
 from citadels_env import Action, Game, View
-from citadels_env.names import lookup
+from citadels_env.cards import CARDS
+from citadels_env.names import did_you_mean, lookup
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.bots import BotSpec
-from citadels_experiments.showing.cards import CARDS
 from citadels_experiments.showing.notes import favourites
 from citadels_experiments.showing.terminal import event_lines, score_sheet, verdict
 from citadels_experiments.showing.words import one_line
 from citadels_experiments.terminal_game import menu, screen
-from citadels_experiments.terminal_game.match import Match, Player
+from citadels_experiments.terminal_game.match import Match
+from citadels_experiments.terminal_game.player import Player
+from citadels_experiments.terminal_game.typed import meant
 
 COMMANDS = {
     "3, or gold": "Make a choice, by its number or by words that only it has.",
@@ -112,7 +114,7 @@ class Dialogue:
                 if line.casefold() in ("back", "undo"):
                     return self._go_back()
                 if line and not self._obey(line, view, choices):
-                    return menu.meant(line, choices).action
+                    return meant(line, choices).action
             except ValueError as error:
                 self._say(str(error))
 
@@ -149,8 +151,8 @@ class Dialogue:
     def _explain(self, typed: str) -> None:
         try:
             self.console.print(screen.card_guide([lookup(typed, CARDS, "card")]))
-        except ValueError as error:
-            self._say(f"Sorry, {str(error).partition(' The choices')[0]} Type guide for a list.")
+        except ValueError:
+            self._say(f"Sorry, unknown card {typed!r}. {did_you_mean(typed, CARDS)}Type guide for a list.")
 
     def _hint(self, view: View, choices: list[menu.Choice]) -> None:
         action, note = self._adviser.choose(self.match.game, view)

@@ -1,14 +1,12 @@
-"""The question that a player is asked, the numbered choices, and the choice that a typed line means."""
+"""The question that a player is asked, and the numbered choices."""
 
-import difflib
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.text import Text
 
 from citadels_env import Action, View
-from citadels_experiments.showing.cards import CARDS
+from citadels_env.cards import CARDS
 from citadels_experiments.showing.terminal import card_text, cards_text
 from citadels_experiments.showing.words import action_words, named_card, named_seat
 
@@ -109,24 +107,3 @@ def _gold_change(view: View, action: Action) -> int:
     for world in worlds:
         world.step(action)
     return min(world.stashes[view.seat] for world in worlds) - view.gold
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold().replace("'", ""))
-
-
-def meant(line: str, menu: Sequence[Choice]) -> Choice:
-    """The choice with this number, or the only one that has these words. A ValueError says what else to type."""
-    typed, numbers = _words(line), {str(number): choice for number, choice in enumerate(menu, 1)}
-    if line.strip(" .)") in numbers:
-        return numbers[line.strip(" .)")]
-    matches = [choice for choice in menu if typed == _words(choice.words)]
-    if not matches and any(not word.isdigit() for word in typed):
-        matches = [choice for choice in menu if set(typed) <= set(_words(choice.words))]
-    if len(matches) == 1:
-        return matches[0]
-    spellings = {text: c for c in menu for text in (c.words.casefold(), c.words.casefold().partition(" ")[2]) if text}
-    near = matches or [spellings[text] for text in difflib.get_close_matches(line.casefold(), spellings, n=1)]
-    guess = " or ".join(f"{menu.index(choice) + 1} ({choice.words})" for choice in near)
-    advice = f"Did you mean {guess}?" if near else f"Type a number from 1 to {len(menu)}, or help."
-    raise ValueError(f"{'That fits several choices' if matches else 'That is not a choice'}. {advice}")

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from citadels_env import View
-from citadels_experiments.showing.cards import CARDS
+from citadels_env.cards import CARDS
 from citadels_experiments.showing.terminal import card_text, cards_text
 from citadels_experiments.terminal_game.menu import Choice
 

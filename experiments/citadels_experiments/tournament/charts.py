@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from citadels_env.names import title
 from citadels_experiments.tournament import wording
 from citadels_experiments.tournament.wording import Json
 
@@ -62,7 +63,7 @@ def _win_rates(figure: go.Figure, labels: Sequence[str], bots: Sequence[Json]) -
 
 
 def _cards(cards: dict[str, Json], key: str, *titles: str) -> go.Figure:
-    labels = [_card_name(card) for card in cards]
+    labels = [title(card) for card in cards]
     figure = _rows(labels, *titles, pixels=21)
     rates = [card[key] for card in cards.values()]
     bars = go.Bar(x=[rate["value"] for rate in rates], orientation="h", marker_color="#a9c3e0", error_x=_errors(rates))
@@ -105,7 +106,7 @@ def _head_to_head(names: list[str], results: dict[str, dict[str, Json]]) -> go.F
 
 def _picks(bots: dict[str, Json], characters: list[str]) -> go.Figure:
     values = [[bot["pick_rates"].get(character) for character in characters] for bot in bots.values()]
-    figure = _grid(list(bots), [_card_name(character) for character in characters], values, column_pixels=90)
+    figure = _grid(list(bots), [title(character) for character in characters], values, column_pixels=90)
     return figure.update_traces(colorscale=[[0, "#ffffff"], [1, "#6d9fd4"]], zmin=0, hoverinfo="skip")
 
 
@@ -211,10 +212,6 @@ def _ticks(labels: Sequence[str], longest: int = _MAX_LABEL) -> Json:
 def _escaped(text: str) -> str:
     """Plotly obeys some HTML tags in its labels."""
     return html.escape(text, quote=False)
-
-
-def _card_name(card: str) -> str:
-    return card.replace("_", " ").title().replace(" Of ", " of ").replace("Thieves ", "Thieves' ")
 
 
 def _by_win_rate(cards: dict[str, Json]) -> dict[str, Json]:

@@ -1,11 +1,10 @@
 """What a tournament's config may say."""
 
-import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -20,11 +19,10 @@ from pydantic import (
 )
 
 from citadels_agents import agent_types
-from citadels_env import GameOptions
-from citadels_env.names import lookup
+from citadels_env.names import lookup, nearest, suggest
+from citadels_experiments.config_fields import Options, one_of
 from citadels_experiments.config_files import Settings
 from citadels_experiments.referee.bots import type_name
-from citadels_experiments.text import suggest
 
 MAX_NAME_LENGTH = 100
 
@@ -45,28 +43,8 @@ def _as_list(value: Any) -> Any:
     return value if value is None or isinstance(value, list | tuple) else [value]
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _known_options(options: dict[str, Any]) -> dict[str, Any]:
-    valid = [field.name for field in dataclasses.fields(GameOptions) if field.init]
-    for key in options:
-        if key not in valid:
-            raise ValueError(f"unknown key {key!r}. {suggest(key, valid)}")
-    return {key: _unquoted(value) for key, value in options.items()}
-
-
-def _unquoted(value: Any) -> Any:
-    """No name in the game is a number, so "4" can only mean 4."""
-    if isinstance(value, list):
-        return [_unquoted(item) for item in value]
-    return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
-
-
 Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_checked_name)]
 Names = Annotated[Annotated[list[Name], Field(min_length=1)] | None, BeforeValidator(_as_list)]
-Options = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {}), AfterValidator(_known_options)]
 
 
 class AgentConfig(Settings):
@@ -80,7 +58,7 @@ class AgentConfig(Settings):
     @classmethod
     def _type_alone(cls, value: Any) -> Any:
         if isinstance(value, dict) and "type" not in value:
-            near = [key for key in value if "Did you mean" in suggest(key, ["type"])]
+            near = [key for key in value if nearest(key, ["type"])]
             raise ValueError("the key 'type' is required" + (f". Is {near[0]!r} meant to be 'type'?" if near else ""))
         return {"type": value} if isinstance(value, str | type) else value
 
@@ -138,7 +116,7 @@ class TournamentConfig(Settings):
     fields: Names = None
     sweep: Sweep = Field(default_factory=Sweep)
     sequential: Sequential | None = None
-    on_fault: Annotated[Literal["stop", "forfeit"], BeforeValidator(_lower)] = "stop"
+    on_fault: Annotated[str, one_of(("stop", "forfeit"), "value")] = "stop"
     move_seconds: float = Field(60, gt=0, le=10**6)
     replays: int = Field(3, ge=0, le=100)
     shard_games: int | None = Field(None, ge=1, le=100_000)

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from citadels_agents.model_files import model_path
 from citadels_env import ENV_VERSION, GameOptions
-from citadels_experiments.errors import UserError
+from citadels_experiments.config_files import with_value
+from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.referee.bots import BotSpec, find_bot
 from citadels_experiments.tournament.config import TournamentConfig, axes, bot_named
 from citadels_experiments.tournament.schedule import Matchup
@@ -103,10 +105,8 @@ def make_plan(config: TournamentConfig) -> Plan:
 
 def _bots(config: TournamentConfig) -> tuple[dict[str, BotSpec], dict[str, list[str]]]:
     """Every bot by name, and for each entry of `agents` the names of its variants."""
-    try:
+    with users_mistake("sweep.agents"):
         sweeps = {bot_named(name, config.agents): sweep for name, sweep in config.sweep.agents.items()}
-    except ValueError as error:
-        raise UserError(f"sweep.agents: {error}") from None
     bots: dict[str, BotSpec] = {}
     variants: dict[str, list[str]] = {}
     for base, agent in config.agents.items():
@@ -172,10 +172,8 @@ def _duel(
     if not config.sequential:
         return None
     known = {**{name: [name] for names in variants.values() for name in names}, **variants}
-    try:
+    with users_mistake("sequential"):
         sides = [known[bot_named(name, known)] for name in (config.sequential.a, config.sequential.b)]
-    except ValueError as error:
-        raise UserError(f"sequential: {error}") from None
     a, b = ([index for index, name in enumerate(present) if name in side] for side in sides)
     return (a[0], b[0]) if len(a) == len(b) == 1 and a != b and len(present) <= players else None
 
@@ -188,13 +186,8 @@ def _points(base: Mapping[str, Any], sweep: Mapping[str, Any]) -> Iterator[tuple
     for values in itertools.product(*lists.values()):
         merged = dict(base)
         for path, value in zip(lists, values, strict=True):
-            level = merged
-            for key in path[:-1]:
-                if not isinstance(level.get(key, {}), Mapping):
-                    raise UserError(f"sweep: cannot vary {'.'.join(path)}, as {key} is set to {level[key]!r}")
-                level[key] = dict(level.get(key, {}))
-                level = level[key]
-            level[path[-1]] = value
+            with users_mistake(f"sweep: cannot vary {'.'.join(path)}"):
+                merged = with_value(merged, path, value)
         yield {".".join(path): value for path, value in zip(lists, values, strict=True)}, merged
 
 
@@ -219,10 +212,7 @@ def _digests(bot: BotSpec) -> Iterator[tuple[str, str]]:
     if bot.code is not None:
         yield "the code", hashlib.sha256(bot.code).hexdigest()
     for key, value in bot.params.items():
-        if not _names_a_file(key, value):
-            continue
-        path = Path(value, "model.safetensors") if Path(value).is_dir() else Path(value)  # a training run's folder
-        if path.is_file():
+        if _names_a_file(key, value) and (path := model_path(value)).is_file():
             with open(path, "rb") as file:
                 yield f"the {key}", hashlib.file_digest(file, "sha256").hexdigest()
 

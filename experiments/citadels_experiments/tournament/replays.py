@@ -12,7 +12,7 @@ from citadels_env import ENV_VERSION, Game, GameOptions, Replay, play_game
 from citadels_experiments.errors import UserError
 from citadels_experiments.referee.annotation import gives_notes
 from citadels_experiments.referee.bots import BotSpec
-from citadels_experiments.referee.games import Job, Seating
+from citadels_experiments.referee.jobs import Job, Seating
 from citadels_experiments.referee.processes import Referees
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "score", "rounds", "actions"]

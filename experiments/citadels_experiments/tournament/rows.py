@@ -6,12 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citadels_env import SCORE_PARTS, Character, District
-from citadels_experiments.referee.games import Played
+from citadels_env import SCORE_PARTS
+from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_experiments.referee.jobs import Played
 from citadels_experiments.tournament.schedule import Ints, Matchup
 
-CHARACTERS = [character.name.lower() for character in Character]
-DISTRICTS = [district.name.lower() for district in District]
 FAULT_KINDS = ["raised", "timeout", "illegal", "crashed"]
 
 
@@ -38,7 +37,7 @@ def make_rows(
     if (fault >= 0).any():  # forfeited seats go behind all the others
         place = (place + players * (fault >= 0)).argsort(axis=1).argsort(axis=1)
     seat_numbers = np.tile(np.arange(players, dtype=np.int8), games)
-    in_cast = np.where(outcomes["cast"] < len(CHARACTERS), np.int64(1) << outcomes["cast"].astype(np.int64), 0)
+    in_cast = np.where(outcomes["cast"] < len(CHARACTER_NAMES), np.int64(1) << outcomes["cast"].astype(np.int64), 0)
     columns = {
         "game": by_game(first + np.arange(games), np.int64),
         "matchup": np.full(games * players, matchup.index, np.int16),
@@ -58,10 +57,10 @@ def make_rows(
         "fault": pa.DictionaryArray.from_arrays(pa.array(fault.ravel(), mask=fault.ravel() < 0), FAULT_KINDS),
         "cast_mask": by_game(in_cast.sum(axis=1), np.int64),
         "uniques_mask": by_game(outcomes["uniques"], np.int64),
-        **{f"picks_{name}": picks for name, picks in zip(CHARACTERS, _picks(outcomes, players), strict=True)},
+        **{f"picks_{name}": picks for name, picks in zip(CHARACTER_NAMES, _picks(outcomes, players), strict=True)},
     }
-    built = unpack_bits(by_seat(outcomes["built"], np.int64), len(DISTRICTS))
-    columns |= {f"built_{name}": flags for name, flags in zip(DISTRICTS, built, strict=True)}
+    built = unpack_bits(by_seat(outcomes["built"], np.int64), len(DISTRICT_NAMES))
+    columns |= {f"built_{name}": flags for name, flags in zip(DISTRICT_NAMES, built, strict=True)}
     moves = pa.list_(pa.int16())
     columns["actions"] = pa.array(actions, moves) if played else pa.nulls(games * players, moves)
     return pa.table(columns)
@@ -75,8 +74,8 @@ def unpack_bits(masks: Ints, count: int) -> NDArray[np.bool_]:
 
 def _picks(outcomes: np.ndarray, players: int) -> NDArray[np.int16]:
     """[character, row], from the outcomes' counts by rank."""
-    picks = np.zeros((len(CHARACTERS) + 1, len(outcomes), players), np.int16)  # the extra row is "no rank 9"
+    picks = np.zeros((len(CHARACTER_NAMES) + 1, len(outcomes), players), np.int16)  # the extra row is "no rank 9"
     games = np.arange(len(outcomes))
     for rank, characters in enumerate(outcomes["cast"].T):
         picks[characters, games] = outcomes["picks"][:, :players, rank]
-    return picks[:-1].reshape(len(CHARACTERS), -1)
+    return picks[:-1].reshape(len(CHARACTER_NAMES), -1)

@@ -12,15 +12,18 @@ from typing import Any
 
 import numpy as np
 
+from citadels_agents.base import acts_in_batches
 from citadels_env import ENV_VERSION, Replay, play_games
+from citadels_env.compiled_bots import compiled_bot
+from citadels_env.files import atomic_path, write_atomic
 from citadels_experiments.config_files import apply_overrides, check_config, load_config
-from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import atomic_path, claim_folder, write_atomic
-from citadels_experiments.referee.bots import acts_in_batches, is_compiled
+from citadels_experiments.errors import UserError, users_mistake
+from citadels_experiments.output_folder import claim_folder
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.replay_page import render_page
 from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.executors import Workers, cluster_workers, local_workers
+from citadels_experiments.tournament.findings import Findings
 from citadels_experiments.tournament.plan import Plan, make_plan
 from citadels_experiments.tournament.replays import game_from_actions, replay_game
 from citadels_experiments.tournament.report import render_report
@@ -36,7 +39,7 @@ from citadels_experiments.tournament.shards import (
     read_metadata,
     split,
 )
-from citadels_experiments.tournament.summary import Findings, summarise
+from citadels_experiments.tournament.summary import summarise
 from citadels_experiments.tournament.terminal import progress_bar
 
 _SHARDS_AHEAD = 3  # per worker
@@ -75,10 +78,8 @@ def run_tournament(
         settings = check_config(apply_overrides(_plain(config), overrides), TournamentConfig, source)
     else:
         settings = load_config(config, TournamentConfig, overrides)
-    try:
+    with users_mistake(source):
         run = _Run(make_plan(settings), Path(out))
-    except UserError as error:
-        raise UserError(f"{source}: {error}") from error.__cause__
     with (
         cluster_workers(scheduler, run.id) if scheduler else local_workers(workers, run.id) as pool,
         claim_folder(out, "tournament", run.plan.identity(), [SUMMARY, REPORT, GAMES, UNFINISHED_GAMES, REPLAYS]),
@@ -104,7 +105,7 @@ class _Run:
         self.plan, self.out, self.id = plan, out, uuid.uuid4().hex
         self.findings = Findings(plan)
         agents = {name: bot.build() for name, bot in plan.bots.items()}
-        self.compiled = {name: agent for name, agent in agents.items() if is_compiled(agent)}
+        self.compiled = {name: agent for name, agent in agents.items() if compiled_bot(agent)}
         self.batched = {name for name, agent in agents.items() if acts_in_batches(agent)}
         config = plan.config
         metadata = {"env_version": ENV_VERSION, "config": plan.resolved_config(), "files": plan.fingerprints()}
@@ -197,6 +198,5 @@ class _Run:
 
     def _save_replay(self, replay: Replay, name: str) -> str:
         file = f"{REPLAYS}/{name}.json"
-        with atomic_path(self.out / file) as partial:
-            replay.save(partial)
+        replay.save(self.out / file)
         return file

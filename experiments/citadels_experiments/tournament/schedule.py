@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_env import GameOptions
+from citadels_env.compiling.bits import MIX_ROUNDS, MIX_STEP
 
 Ints = NDArray[np.int64]
 
@@ -101,7 +102,7 @@ def _subsets(bots: int, size: int, seed: int, matchup: int) -> Ints:
 
 def _mix(base: np.ndarray, counter: Ints) -> NDArray[np.uint64]:
     """SplitMix64. Unlike a NumPy generator it jumps to any position at once, and is the same in every release."""
-    z = base + (counter.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    value = base + (counter.astype(np.uint64) + np.uint64(1)) * np.uint64(MIX_STEP)
+    for shift, factor in MIX_ROUNDS:
+        value = (value ^ value >> np.uint64(shift)) * np.uint64(factor)
+    return value

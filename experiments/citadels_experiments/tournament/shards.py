@@ -18,7 +18,7 @@ from citadels_experiments.config_files import check_version
 from citadels_experiments.errors import RunError
 from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.bots import BotSpec
-from citadels_experiments.referee.games import Job, Played, Seating
+from citadels_experiments.referee.jobs import Job, Played, Seating
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.tournament.rows import make_rows
 from citadels_experiments.tournament.schedule import Matchup

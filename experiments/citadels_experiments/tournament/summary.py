@@ -3,55 +3,20 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from citadels_env import SCORE_PARTS
+from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_experiments.stats.ratings import GROUPS, ratings
 from citadels_experiments.stats.ratios import Interval, Totals
 from citadels_experiments.stats.sequential import SequentialTest
-from citadels_experiments.tournament.plan import Plan
-from citadels_experiments.tournament.rows import CHARACTERS, DISTRICTS
+from citadels_experiments.tournament.findings import Findings
 from citadels_experiments.tournament.schedule import Matchup
-from citadels_experiments.tournament.shards import MAX_FAULTS_KEPT, ShardResult
 from citadels_experiments.tournament.tally import Tally
 
 SUMMARY_VERSION = 1
-
-
-@dataclass
-class Findings:
-    """All that is kept in memory of the shards so far."""
-
-    plan: Plan
-    tallies: dict[int, Tally] = field(default_factory=dict)  # by matchup, as are the tests
-    tests: dict[int, SequentialTest] = field(default_factory=dict)
-    faults: list[dict[str, Any]] = field(default_factory=list)
-    provenances: list[dict[str, Any]] = field(default_factory=list)
-
-    def add(self, matchup: Matchup, result: ShardResult) -> None:
-        if matchup.index in self.tallies:
-            self.tallies[matchup.index] += result.tally
-        else:
-            self.tallies[matchup.index] = result.tally
-        if matchup.duel and (wanted := self.plan.config.sequential):
-            test = self.tests.setdefault(matchup.index, SequentialTest(wanted.margin, wanted.alpha, wanted.beta))
-            test.add(result.tally.differences)
-        self.faults = [*self.faults, *result.metadata["faults"]][:MAX_FAULTS_KEPT]
-        if result.metadata["provenance"] not in self.provenances:
-            self.provenances.append(result.metadata["provenance"])
-
-    def is_settled(self, matchup: Matchup) -> bool:
-        return matchup.index in self.tests and self.tests[matchup.index].verdict != "undecided"
-
-    def notable_games(self) -> dict[int, str]:
-        records = [tally.records for tally in self.tallies.values()]
-        games = {-max(record[name] for record in records)[1]: name for name in records[0]}
-        for game in range(min(self.plan.config.replays, self.tallies[0].sums["games"])):
-            games.setdefault(game, "An ordinary game")
-        return dict(list(games.items())[: self.plan.config.replays])
 
 
 def summarise(findings: Findings) -> dict[str, Any]:
@@ -71,8 +36,8 @@ def summarise(findings: Findings) -> dict[str, Any]:
         "head_to_head": _head_to_head(names, parts),
         "matchups": [_matchup(matchup, tally, findings.tests.get(matchup.index)) for matchup, tally in parts],
         "table_sizes": [_table_size(players, group) for players, group in sizes.items()],
-        "characters": _cards(CHARACTERS, "pick_rate", "picks", "pick_wins", parts),
-        "districts": _cards(DISTRICTS, "build_rate", "builds", "build_wins", parts),
+        "characters": _cards(CHARACTER_NAMES, "pick_rate", "picks", "pick_wins", parts),
+        "districts": _cards(DISTRICT_NAMES, "build_rate", "builds", "build_wins", parts),
         "faults": findings.faults,
         "bots": {
             name: {"type": f"{bot.file}:{bot.type.rpartition(':')[2]}" if bot.file else bot.type, "params": bot.params}
@@ -151,7 +116,7 @@ def _add_details(agents: dict[str, dict[str, Any]], names: Sequence[str], parts:
         agents[name] |= {
             "rating": _estimate(rating, bot, digits=2),
             "points": dict(zip(SCORE_PARTS, (points[bot] / agents[name]["seats"]).round(4).tolist(), strict=True)),
-            "pick_rates": {CHARACTERS[c]: round(picks[bot, c] / rounds[bot, c], 6) for c in _nonzero(rounds[bot])},
+            "pick_rates": {CHARACTER_NAMES[c]: round(picks[bot, c] / rounds[bot, c], 6) for c in _nonzero(rounds[bot])},
             "score_counts": _histogram(scores[name]),
         }
 

@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from citadels_env import SCORE_PARTS
 from citadels_env.engine.cards import ALL_BASICS
+from citadels_env.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_experiments.stats.ratings import GROUPS
 from citadels_experiments.stats.ratios import Floats, RatioSums
-from citadels_experiments.tournament.rows import CHARACTERS, DISTRICTS, unpack_bits
+from citadels_experiments.tournament.rows import unpack_bits
 from citadels_experiments.tournament.schedule import Ints, Matchup
 
 
@@ -22,11 +23,11 @@ class Tally:
         seats, wins = rows.per_bot(None), rows.per_bot(rows["won"])
         strata = (rows.deals % matchup.cycle, matchup.cycle)
         ahead = rows.ahead()
-        picks = np.stack([rows[f"picks_{name}"] for name in CHARACTERS])
-        built = np.stack([rows[f"built_{name}"] for name in DISTRICTS])
+        picks = np.stack([rows[f"picks_{name}"] for name in CHARACTER_NAMES])
+        built = np.stack([rows[f"built_{name}"] for name in DISTRICT_NAMES])
         picked, builders = rows.per_deal(picks), rows.per_deal(built)
-        in_cast = unpack_bits(rows.of_deal("cast_mask"), len(CHARACTERS)).T
-        in_deck = unpack_bits(rows.of_deal("uniques_mask") | ALL_BASICS, len(DISTRICTS)).T
+        in_cast = unpack_bits(rows.of_deal("cast_mask"), len(CHARACTER_NAMES)).T
+        in_deck = unpack_bits(rows.of_deal("uniques_mask") | ALL_BASICS, len(DISTRICT_NAMES)).T
         by_turn = np.arange(matchup.players)[:, None] == rows["turn_order"]
         winners = np.flatnonzero(rows["won"])
         self.ratios = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from citadels_agents.ppo.tensor_files import TensorFileError, TensorFormat
 from citadels_env import ENV_VERSION
-from citadels_experiments.errors import UserError
+from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.training.config import TrainConfig
 
 CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)
@@ -42,10 +42,8 @@ def read_checkpoint(path: Path, config: TrainConfig) -> dict[str, np.ndarray]:
             f"{ENV_VERSION}. Its model still plays, and a new run can take it as `start_from`."
         )
     # Checked again as a config, so that a key added since then takes its default.
-    try:
+    with users_mistake(f"{path} holds a config that this release cannot use"):
         stored = type(config).model_validate(header.get("config")).identity()
-    except ValueError as error:
-        raise UserError(f"{path} holds a config that this release cannot use: {error}") from error
     differing = [key for key, value in config.identity().items() if stored[key] != value]
     if differing:
         raise UserError(f"{path} was made with another config: it differs in {', '.join(differing)}")

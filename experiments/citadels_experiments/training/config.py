@@ -1,7 +1,7 @@
 """The settings of a training run. A sample is one decision, with at least two choices, by a learning seat."""
 
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -15,10 +15,13 @@ from pydantic import (
     model_validator,
 )
 
-from citadels_agents import make_agent
 from citadels_env import GameOptions
+from citadels_env.names import letters
+from citadels_env.observations import ENCODINGS
+from citadels_env.rewards import REWARDS
+from citadels_experiments.config_fields import Options, one_of
 from citadels_experiments.config_files import Settings
-from citadels_experiments.errors import UserError
+from citadels_experiments.referee.bots import find_bot
 
 SELF, PAST = "self", "past"
 
@@ -92,10 +95,10 @@ class TrainConfig(Settings):
     seed: NonNegativeInt = 0
     samples: PositiveInt = 10_000_000
 
-    game: dict[str, Any] = Field(default_factory=dict)
-    tables: list[dict[str, Any]] = Field(default_factory=list)
-    encoding: Literal["universal", "compact"] = "universal"
-    reward: Literal["win", "rank", "score"] = "win"
+    game: Options = Field(default_factory=dict)
+    tables: list[Options] = Field(default_factory=list)
+    encoding: Annotated[str, one_of(ENCODINGS, "encoding")] = "universal"
+    reward: Annotated[str, one_of(REWARDS, "reward")] = "win"
     score_bonus: Schedule = Schedule(start=0, end=0)
 
     agents: dict[str, Component] = Field(default_factory=dict)
@@ -143,7 +146,7 @@ class TrainConfig(Settings):
             raise ValueError("league: at least one share must be above 0")
         teachers = [self.warm_start.teacher] if self.warm_start.samples else []
         for name in [*self.opponents(), *teachers]:
-            if self._agent(name).type.strip().lower() in self.UNSEEN_TYPES:
+            if letters(self._agent(name).type) in self.UNSEEN_TYPES:
                 raise ValueError(f"{name!r} is kept out of training, so that it stays an unseen opponent")
         return self
 
@@ -166,10 +169,7 @@ class TrainConfig(Settings):
     def make_agent(self, name: str) -> Any:
         """The agent that `agents` defines under this name, or else a default agent of this type."""
         agent = self._agent(name)
-        try:
-            return make_agent(agent.type, **agent.parameters)
-        except ValueError as error:
-            raise UserError(f"agent {name!r}: {error}") from error
+        return find_bot(name, agent.type, agent.parameters, Path.cwd()).build()
 
     def identity(self) -> dict[str, Any]:
         """What decides the outcome of training. The other keys may change when a run is resumed."""

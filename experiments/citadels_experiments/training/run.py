@@ -8,16 +8,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from citadels_agents.model_files import MODEL_FILE
 from citadels_experiments.errors import UserError
 from citadels_experiments.output_folder import claim_folder
 from citadels_experiments.provenance import provenance
+from citadels_experiments.signals import handling
 from citadels_experiments.training.checkpoints import read_checkpoint, write_checkpoint
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.monitor import open_monitor
 from citadels_experiments.training.processes import join_processes
 from citadels_experiments.training.trainer import DivergedError, Trainer
 
-MODEL_FILE = "model.safetensors"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 
 
@@ -100,18 +101,11 @@ def _save(trainer: Trainer, folder: Path, made_by: dict[str, Any]) -> None:
 def _stop_requests() -> Iterator[threading.Event]:
     """Note Ctrl-C and SIGTERM for the loop to act on. A second Ctrl-C stops at once."""
     requested = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield requested
-        return
 
     def note(number: int, frame: object) -> None:
         if requested.is_set() and number == signal.SIGINT:
             raise KeyboardInterrupt
         requested.set()
 
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
+    with handling("SIGINT", "SIGTERM", handler=note):
         yield requested
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

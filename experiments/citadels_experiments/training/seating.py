@@ -10,7 +10,8 @@ import numpy as np
 from citadels_agents.ppo import PPOAgent, Spaces
 from citadels_agents.ppo.agent import sample
 from citadels_env import BatchEnv, GameOptions
-from citadels_experiments.errors import UserError
+from citadels_env.compiled_bots import compiled_bot
+from citadels_experiments.errors import users_mistake
 from citadels_experiments.training.policy import Policy
 
 _LEARNER = -1
@@ -80,14 +81,12 @@ class SeatedGames:
             return agent.decide(self.out.observation[rows], masks, rng).actions
         if isinstance(agent, PPOAgent) and agent.spaces == self.spaces:
             return sample(agent.probabilities(self.out.observation[rows], masks), rng.random(len(rows)))
-        try:
+        with users_mistake(f"{type(agent).__name__} could not play"):
             return np.array([self._ask_by_view(agent, row, rng) for row in rows.tolist()])
-        except ValueError as error:
-            raise UserError(f"{type(agent).__name__} could not play: {error}") from error
 
     def _ask_by_view(self, agent: Any, row: int, rng: np.random.Generator) -> int:
         seat = int(self.out.actor[row])
-        if not _is_compiled(agent) and not isinstance(agent, PPOAgent):  # those two kinds remember nothing
+        if not compiled_bot(agent) and not isinstance(agent, PPOAgent):  # those two kinds remember nothing
             if seat not in self._copies[row]:
                 self._copies[row][seat] = copy.deepcopy(agent)
                 if hasattr(agent, "reset"):
@@ -105,7 +104,7 @@ class SeatedGames:
             if seat not in range(self.players[row]):
                 raise ValueError(f"row {row} has seats 0 to {self.players[row] - 1}, so nobody can sit in {seat!r}")
             self.learns[row, seat] = False
-            if _is_compiled(opponent):
+            if compiled_bot(opponent):
                 bots[seat] = opponent
                 continue
             if opponent not in self._opponents:
@@ -117,7 +116,3 @@ class SeatedGames:
 
     def _choosers(self) -> np.ndarray:
         return self._chooser[np.arange(len(self.players)), self.out.actor]
-
-
-def _is_compiled(agent: Any) -> bool:
-    return getattr(agent, "compiled", None) is not None

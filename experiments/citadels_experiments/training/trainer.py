@@ -14,7 +14,7 @@ from citadels_agents.ppo import Model, Spaces
 from citadels_agents.ppo.model import load_weights, weights_of
 from citadels_agents.ppo.networks import output_layer, relu_layers
 from citadels_agents.ppo.threads import torch_threads
-from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.errors import RunError, UserError, users_mistake
 from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.evaluation import Evaluation, evaluate
@@ -177,7 +177,7 @@ def _seed_from(rng: np.random.Generator) -> int:
 
 def _new_model(config: TrainConfig) -> Model:
     """The config's network, with random weights or with those of `start_from`."""
-    try:
+    with users_mistake():
         spaces = Spaces.current(config.encoding, **config.table_options()[0])
         model = Model.create(spaces, config.network.type, **config.network.parameters)
         _check_outputs(model.network.eval(), spaces)
@@ -186,8 +186,6 @@ def _new_model(config: TrainConfig) -> Model:
             if (earlier.spaces, earlier.settings) != (spaces, model.settings):
                 raise ValueError(f"start_from: {config.start_from} has another encoding, table or network size")
             load_weights(model.network, weights_of(earlier.network))
-    except ValueError as error:
-        raise UserError(str(error)) from error
     return model
 
 

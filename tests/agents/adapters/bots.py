@@ -1,7 +1,5 @@
 """Opponents written in Python, and a learner that plays at random."""
 
-import numpy as np
-
 
 class First:
     def act(self, view, rng):
@@ -41,7 +39,3 @@ class Batched(Dice):
 class Cheat:
     def act(self, view, rng):
         return "build the moon"
-
-
-def random_actions(masks, rng):
-    return np.where(masks, rng.random(masks.shape), -1).argmax(axis=-1)

@@ -1,7 +1,5 @@
 import copy
 import pickle
-import subprocess
-import sys
 
 import gymnasium
 import numpy as np
@@ -11,7 +9,9 @@ from gymnasium.utils.env_checker import check_env
 
 from citadels_agents import make_agent
 from citadels_env import Game, IllegalActionError, Replay
-from tests.agents.adapters.bots import Batched, Cheat, Dice, First, Loyal, random_actions
+from tests.agents.adapters.bots import Batched, Cheat, Dice, First, Loyal
+from tests.env.random_play import random_actions
+from tests.project import modules_loaded_by
 
 
 def make(opponents="greedy", **settings):
@@ -231,9 +231,5 @@ def test_rendering_shows_the_learners_hand_and_no_other(capsys):
 
 
 def test_the_id_works_in_a_fresh_process_without_torch_or_pillow():
-    script = (
-        "import sys, gymnasium; gymnasium.make('citadels_agents:Citadels-v0', opponents='random').reset();"
-        "print(sorted({'torch', 'PIL', 'stable_baselines3'} & set(sys.modules)))"
-    )
-    path = f"import sys; sys.path[:0] = {sys.path!r};"
-    assert subprocess.check_output([sys.executable, "-c", path + script], text=True).strip() == "[]"
+    program = "import gymnasium; gymnasium.make('citadels_agents:Citadels-v0', opponents='random').reset()"
+    assert not {"torch", "PIL", "stable_baselines3"} & modules_loaded_by(program)

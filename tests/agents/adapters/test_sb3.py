@@ -2,7 +2,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from tests.agents.adapters.bots import random_actions
+from tests.env.random_play import random_actions
 
 pytest.importorskip("sb3_contrib")
 

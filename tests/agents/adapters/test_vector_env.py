@@ -13,7 +13,8 @@ from citadels_env import ACTIONS, CompiledBot, IllegalActionError
 from citadels_env.compiling import Floats, entry
 from citadels_env.engine.chance import Stream
 from citadels_env.engine.state import State
-from tests.agents.adapters.bots import Batched, Cheat, Dice, First, Loyal, random_actions
+from tests.agents.adapters.bots import Batched, Cheat, Dice, First, Loyal
+from tests.env.random_play import random_actions
 
 END_TURN = [str(action) for action in ACTIONS].index("end turn")
 both_ways = pytest.mark.parametrize("opponents", ["random", Dice], ids=["compiled", "python"])

@@ -12,7 +12,7 @@ from citadels_env.engine.state import State
 from citadels_env.observations import encoder_for
 
 NAMES = [str(action) for action in ACTIONS]
-WEIGHTS = np.array(list(make_agent("heuristic").weights.values()))
+WEIGHTS = make_agent("heuristic").parameters
 THIEF, KING, WARLORD = 2, 4, 8
 
 

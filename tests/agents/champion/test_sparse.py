@@ -5,6 +5,7 @@ import torch
 from citadels_agents.champion.sparse import SparseNetwork
 from citadels_env import ACTIONS, BatchEnv
 from tests.agents.ppo.models import random_model
+from tests.env.random_play import random_actions
 
 
 @pytest.mark.parametrize(("players", "hidden"), [(2, [7]), (5, [16, 9]), (8, [5, 11, 6])])
@@ -20,5 +21,5 @@ def test_the_sparse_pass_agrees_with_torch(players, hidden):
         legal = out.action_mask > 0
         np.testing.assert_allclose(logits[legal], expected[legal], atol=1e-4)
         verbs |= {str(ACTIONS[action]).split()[0] for action in np.flatnonzero(legal.any(axis=0))}
-        out = batch.step((rng.random(legal.shape) * legal).argmax(axis=1))
+        out = batch.step(random_actions(legal, rng))
     assert {"pick", "build", "seat"} <= verbs

@@ -1,7 +1,5 @@
 import math
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -147,8 +145,3 @@ def test_an_agent_loads_from_a_runs_folder_and_survives_pickling(agent_of, tmp_p
 def test_bad_parameters_are_explained(parameters, message):
     with pytest.raises(ValueError, match=message):
         make_agent("ppo", **parameters)
-
-
-def test_the_other_agents_do_not_import_torch():
-    code = "import sys, citadels_agents; print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

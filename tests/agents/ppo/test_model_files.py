@@ -1,6 +1,5 @@
 import os
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,8 +12,7 @@ from citadels_agents.ppo.model import MODEL_FORMAT, NETWORKS
 from citadels_agents.ppo.tensor_files import TensorFormat
 from citadels_env import ENV_VERSION, Game
 from tests.agents.ppo.models import Linear, random_model
-
-SAMPLES = Path(__file__).parents[2] / "samples"
+from tests.project import SAMPLES
 
 
 @pytest.fixture
@@ -84,7 +82,7 @@ def test_a_damaged_file_is_refused(path, damage):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "version 2 model, and this release reads up to version 1"),
+        ({"version": 2}, "has version 2, but this release reads up to version 1"),
         ({"kind": "checkpoint"}, "holds a 'checkpoint', not a 'model'"),
         ({"settings": {"hidden": [17]}}, "does not fit its network"),
         ({"settings": {"depth": 3}}, "does not fit its network"),

@@ -8,6 +8,7 @@ import pytest
 from citadels_env import Character, District
 from citadels_env.presets import SWITCHES
 from tests.env.table import RANK_OF, UNIQUE_COSTS
+from tests.project import DOCS
 
 HERE = Path(__file__).parent
 TEST_NAMES = [
@@ -15,7 +16,7 @@ TEST_NAMES = [
     for path in HERE.glob("test_*.py")
     for name in re.findall(r"^def test_(\w+)", path.read_text("utf-8"), re.M)
 ]
-RULINGS = re.findall(r"^- \*\*(R\d+) ", (HERE.parents[2] / "docs" / "rules.md").read_text("utf-8"), re.M)
+RULINGS = re.findall(r"^- \*\*(R\d+) ", (DOCS / "rules.md").read_text("utf-8"), re.M)
 BASIC_DISTRICTS = 17
 
 

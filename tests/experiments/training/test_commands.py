@@ -5,12 +5,13 @@ import pytest
 import yaml
 
 from citadels_agents import make_agent
-from citadels_experiments import cli
 from citadels_experiments.config_files import load_config
 from citadels_experiments.training import TrainConfig, Trainer
+from tests.experiments.command_line import run
 from tests.experiments.training.tiny import TINY
+from tests.project import SAMPLES
 
-SAMPLES = Path(__file__).parents[2] / "samples"
+SMALLEST_BUDGET = "--set samples=50 --set rollout=50 --set minibatch=50 --set envs=4 --set evaluation.games=2"
 
 
 @pytest.fixture
@@ -19,12 +20,11 @@ def citadels(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("tiny.yaml").write_text(yaml.safe_dump(TINY))
 
-    def run(line):
-        with pytest.raises(SystemExit) as caught:
-            cli.main(line.split())
-        return caught.value.code, "".join(capsys.readouterr())
+    def run_line(line):
+        status, out, err = run(capsys, *line.split())
+        return status, out + err
 
-    return run
+    return run_line
 
 
 def test_train_writes_a_model_and_applies_overrides(citadels):
@@ -65,11 +65,16 @@ def test_train_writes_a_model_and_applies_overrides(citadels):
     ],
 )
 def test_a_mistake_exits_2_and_leaves_no_folder(citadels, capsys, override, message):
-    with pytest.raises(SystemExit) as caught:
-        cli.main(["train", "tiny.yaml", "--out", "run", "--set", override])
-    assert caught.value.code == 2
-    assert message in capsys.readouterr().err
+    result = run(capsys, "train", "tiny.yaml", "--out", "run", "--set", override)
+    assert result.status == 2
+    assert message in result.err
     assert not Path("run").exists()
+
+
+def test_a_config_typed_loosely_is_the_same_config(tmp_path):
+    (tmp_path / "clean.yaml").write_text("samples: 2000\nencoding: universal\nreward: win\ngame: {players: 3}")
+    (tmp_path / "loose.yaml").write_text("samples: '2000'\nencoding: Universal\nreward: Win\ngame: {players: '3'}")
+    assert load_config(tmp_path / "loose.yaml", TrainConfig) == load_config(tmp_path / "clean.yaml", TrainConfig)
 
 
 def test_a_diverging_run_exits_1(citadels):
@@ -106,11 +111,21 @@ def test_exploit_reports_the_best_responses_lead_over_par(citadels):
 
 def test_exploit_takes_a_model_file_and_plays_at_its_table(citadels):
     citadels("train tiny.yaml --out target --set game.players=2")
-    budget = "--set samples=50 --set rollout=50 --set minibatch=50 --set envs=4 --set evaluation.games=2"
-    assert citadels(f"exploit target/model.safetensors --param temperature=0 --games 4 --out run {budget}")[0] == 0
+    target = "target/model.safetensors --param temperature=0"
+    assert citadels(f"exploit {target} --games 4 --out run {SMALLEST_BUDGET}")[0] == 0
     report = json.loads(Path("run/exploit.json").read_text())
     assert report["agent"] == {"type": "ppo", "checkpoint": "target/model.safetensors", "temperature": 0}
     assert report["par"] == 0.5
+
+
+def test_exploit_takes_a_bot_from_a_file_with_nested_parameters(citadels):
+    Path("mine.py").write_text(
+        "class Bot:\n"
+        "    def __init__(self, style): self.place = style['place']\n"
+        "    def act(self, view, rng): return view.legal_actions()[self.place]\n"
+    )
+    assert citadels(f"exploit mine.py:Bot --param style.place=0 --games 4 --out run {SMALLEST_BUDGET}")[0] == 0
+    assert json.loads(Path("run/exploit.json").read_text())["agent"] == {"type": "mine.py:Bot", "style": {"place": 0}}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +6,13 @@ import pytest
 
 from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT, section
 from tests.experiments.training.tiny import same_arrays
+from tests.project import run_python
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[2]
 
 
 def torchrun(folder, stop_at=0):
-    command = [sys.executable, HERE / "loopback_torchrun.py", HERE / "two_processes.py", folder, str(stop_at)]
-    paths = os.pathsep.join(map(str, (ROOT, ROOT / "agents", ROOT / "experiments")))
-    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, capture_output=True, text=True, timeout=600)
+    done = run_python(HERE / "loopback_torchrun.py", HERE / "two_processes.py", folder, str(stop_at))
     assert done.returncode == 0, done.stderr
     return done.stdout, CHECKPOINT_FORMAT.read(folder / "checkpoint.safetensors")[1]
 

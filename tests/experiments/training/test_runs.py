@@ -1,5 +1,4 @@
 import signal
-from pathlib import Path
 
 import pytest
 import torch
@@ -14,8 +13,7 @@ from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT, section
 from citadels_experiments.training.learner import Learner
 from citadels_experiments.training.trainer import DivergedError
 from tests.experiments.training.tiny import same_arrays, tiny
-
-SAMPLES = Path(__file__).parents[2] / "samples"
+from tests.project import SAMPLES
 
 # Every kind of state at once: a league with snapshots, a critic, and a network that uses torch's random stream.
 STATEFUL = {

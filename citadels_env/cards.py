@@ -1,13 +1,12 @@
-"""What is printed on a card."""
+"""What is printed on a card, by name, for all that shows one."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citadels_env import Character, District, DistrictType
 from citadels_env.card_texts import CARD_TEXTS
-from citadels_env.engine.cards import COST, INCOME_TYPE, NO_TYPE, RANK, TYPE
-from citadels_env.events import title
+from citadels_env.engine.cards import COST, INCOME_TYPE, NO_TYPE, RANK, TYPE, Character, District, DistrictType
+from citadels_env.names import title
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,10 @@ class Card:
     number: int | None
     """A district's cost or a character's rank. The Secret Vault has none."""
     text: str
+
+    def label(self, beautified: bool = False) -> str:
+        """A district's type and cost, as in `noble 3`."""
+        return f"{self.type} {self.number + beautified}" if self.number else str(self.type)
 
 
 def _card(card: Character | District, kind: int, number: int) -> Card:

@@ -1,0 +1,34 @@
+"""Kinds of value that the configs of tournaments, training and tuning share."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+)
+
+from citadels_env.names import lookup, suggest
+from citadels_env.options import OPTION_NAMES
+
+
+def _known_options(options: dict[str, Any]) -> dict[str, Any]:
+    for key in options:
+        if key not in OPTION_NAMES:
+            raise ValueError(f"unknown key {key!r}. {suggest(key, OPTION_NAMES)}")
+    return {key: _unquoted(value) for key, value in options.items()}
+
+
+def _unquoted(value: Any) -> Any:
+    """No name in the game is a number, so "4" can only mean 4."""
+    if isinstance(value, list):
+        return [_unquoted(item) for item in value]
+    return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
+
+
+Options = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {}), AfterValidator(_known_options)]
+
+
+def one_of(names: Iterable[str], what: str) -> AfterValidator:
+    """For a name that may be written in any case and spacing."""
+    return AfterValidator(lambda name: lookup(name, names, what))

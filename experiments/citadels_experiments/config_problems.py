@@ -1,0 +1,82 @@
+"""What is wrong with a config, in the words and keys that its author typed."""
+
+import typing
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from citadels_env.names import suggest
+
+
+def problems_in(error: ValidationError, data: Any, model: type[BaseModel]) -> list[str]:
+    """A misspelt key also makes the right one missing, so unknown keys come first."""
+    details = sorted(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+    return list(dict.fromkeys(_explain(detail, data, model) for detail in details))
+
+
+def _explain(detail: Any, data: Any, model: type[BaseModel]) -> str:
+    location, kind = detail["loc"], detail["type"]
+    if kind in ("extra_forbidden", "unexpected_keyword_argument"):
+        return _unknown_key(_typed_keys(location[:-1], data), location[-1], _keys_at(model, location[:-1]))
+    if kind == "missing":
+        return _at([*_typed_keys(location[:-1], data), location[-1]], "this key is required")
+    if kind in ("value_error", "assertion_error"):
+        return _at(_typed_keys(location, data), str(detail["ctx"]["error"]))
+    expected = "should be keys and values" if kind in ("model_type", "dict_type") else detail["msg"]
+    expected = expected.removeprefix("Input ").partition(", unable to")[0].replace("valid tuple", "valid list")
+    problem = f"{expected}, but found {shown(detail['input'])}"
+    if kind == "literal_error" and isinstance(detail["input"], str):
+        problem += ". " + suggest(detail["input"], detail["ctx"]["expected"].split("'")[1::2])
+    return _at(_typed_keys(location, data), problem)
+
+
+def _typed_keys(location: Sequence[Any], data: Any) -> list[Any]:
+    """The steps of an error's location that the user wrote, without pydantic's labels for the members of a union."""
+    steps = []
+    for step in location:
+        if (isinstance(data, dict) and step in data) or (isinstance(data, list) and step in range(len(data))):
+            steps.append(step)
+            data = data[step]
+    return steps
+
+
+def _keys_at(annotation: Any, location: Sequence[Any]) -> list[str]:
+    """The keys that are valid at `location` inside a value of this type."""
+    if typing.get_origin(annotation) is None and isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
+        steps = [index for index, step in enumerate(location) if step in fields]
+        return _keys_at(fields[location[steps[0]]].annotation, location[steps[0] + 1 :]) if steps else list(fields)
+    return [key for argument in typing.get_args(annotation) for key in _keys_at(argument, location)]
+
+
+def silent_misreads(typed: Any, read: Any, location: tuple[Any, ...]) -> Iterator[str]:
+    """What pydantic lets through: `true` taken as the number 1, and unknown keys of a model that ignores them."""
+    if isinstance(typed, bool) and type(read) in (int, float):
+        yield _at(location, f"should be a number, but found {shown(typed)}")
+    elif isinstance(typed, dict) and isinstance(read, BaseModel | dict):
+        values = dict(read)
+        for key, value in typed.items():
+            if key in values:
+                yield from silent_misreads(value, values[key], (*location, key))
+            elif isinstance(read, BaseModel) and "extra" not in read.model_config:
+                keys = _keys_at(type(read), ())
+                if key not in keys:
+                    yield _unknown_key(location, key, keys)
+    elif isinstance(typed, list) and isinstance(read, list | tuple):
+        for index, (value, result) in enumerate(zip(typed, read, strict=False)):
+            yield from silent_misreads(value, result, (*location, index))
+
+
+def _unknown_key(location: Sequence[Any], key: Any, valid: list[str]) -> str:
+    return _at(location, f"unknown key {key!r}. {suggest(str(key), valid)}")
+
+
+def _at(location: Sequence[Any], problem: str) -> str:
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).removeprefix(".")
+    return f"{path}: {problem}" if path else problem
+
+
+def shown(value: Any) -> str:
+    text = "nothing" if value is None else str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
