@@ -43,18 +43,18 @@ def _spread(_: Any, out: Any, start: Any, mask: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(_: Any, source: Any, size: Any) -> Any:
+def _prefetch(_: Any, source: Any, start: Any, stop: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         is_array = isinstance(source, types.Array)
         data = context.make_array(source)(context, builder, args[0]).data if is_array else args[0]
         base = builder.bitcast(data, _BYTE.as_pointer())
-        with cgutils.for_range_slice(builder, args[1].type(0), args[1], args[1].type(CACHE_LINE)) as (offset, _):
+        with cgutils.for_range_slice(builder, args[1], args[2], args[1].type(CACHE_LINE)) as (offset, _):
             builder.call(function, [builder.gep(base, [offset]), _INT(0), _INT(3), _INT(1)])  # read, keep, data
         return context.get_dummy_value()
 
-    return types.none(source, types.int64), emit
+    return types.none(source, types.int64, types.int64), emit
 
 
 @intrinsic
@@ -89,5 +89,6 @@ wipe: Any = (lambda out: out.fill(0)) if INTERPRETED else _wipe
 spread: Any = _spread_interpreted if INTERPRETED else _spread
 """`spread(out, start, mask, value)` writes eight float32s without a branch: `value` for each low bit set, else 0."""
 
-prefetch: Any = (lambda source, size: None) if INTERPRETED else _prefetch
-"""`prefetch(source, size)` starts loading the first bytes of a record or an array into the cache."""
+prefetch: Any = (lambda source, start, stop: None) if INTERPRETED else _prefetch
+"""`prefetch(source, start, stop)` starts loading bytes of a record or an array into the cache. It is only a hint to
+the processor, so the bytes may lie past the end."""

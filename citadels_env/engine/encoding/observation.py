@@ -5,7 +5,7 @@ numbers. A batch relies on that to skip the copy, and `tests/env/test_secrets.py
 """
 
 from citadels_env.compiling import bit, bits, entry, has_bit, jit
-from citadels_env.compiling.hardware import wipe
+from citadels_env.compiling.hardware import prefetch, wipe
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import (
     BASICS,
@@ -168,19 +168,30 @@ def _write_seat_marks(g: State, seat: int, encoding: Encoding, out: Vector) -> N
         _mark_seat(g, seat, g.now.swap_partner, at + SeatFact.SWAPPED, 1, out)
 
 
+@jit
+def _fetch_next_row(out: Vector, quarter: int) -> None:
+    """In a batch, what follows `out` is written next. Asking for all of it at once would stall the processor."""
+    prefetch(out, out.nbytes * (4 + quarter) // 4, out.nbytes * (5 + quarter) // 4)
+
+
 @entry
 def write_observation(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
     seat = _unsigned(seat)
     wipe(out)
+    _fetch_next_row(out, 0)
     _write_moment(g, encoding, out)
     if g.decision != Decision.TURN:
         _write_pending(g, seat, encoding, out)
     _write_characters(g, seat, encoding, out)
     if in_cast(g, Character.MAGISTRATE) or in_cast(g, Character.BLACKMAILER):
         _write_markers(g, seat, encoding, out)
+    _fetch_next_row(out, 1)
     put_pile(out, encoding.start[Slice.HAND], g.piles[seat], encoding)
     put_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, IN_DECK], encoding)
     add_pile(out, encoding.start[Slice.KNOWN_OUT], g.known[seat, TUCKED], encoding)
     for offset in range(g.players):
         _write_seat(g, seat, offset, encoding, out)
+        if offset == 0:
+            _fetch_next_row(out, 2)
+    _fetch_next_row(out, 3)
     _write_seat_marks(g, seat, encoding, out)

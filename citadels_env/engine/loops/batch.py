@@ -5,14 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from citadels_env.compiling import Code, Ints, Record, array_of, clear, entry, field, jit
-from citadels_env.compiling.hardware import prefetch, wipe
+from citadels_env.compiling.hardware import CACHE_LINE, prefetch, wipe
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.chance import Purpose, Stream, derive
 from citadels_env.engine.encoding import Encoding, write_mask, write_observation, write_secrets
 from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, Seating, bot_choice, seed_bots
 from citadels_env.engine.loops.menus import Menus, write_menu
-from citadels_env.engine.loops.sharing import Shares, next_block
+from citadels_env.engine.loops.sharing import BLOCK, Shares, next_block
 from citadels_env.engine.payoffs import payoff, was_cut_short
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.play import advance, is_over, new_game
@@ -44,7 +44,7 @@ class Settings(Record):
     skip_forced: bool = field(np.bool_)
 
 
-_BUSY_BYTES = State.offset("deck")  # the part of a game that most steps read
+_BUSY_BYTES = State.offset("deck")
 _new_state = on_stack(State)
 
 Rows = Annotated[Any, array_of(Row)]
@@ -52,6 +52,14 @@ Matrix = Annotated[Any, array_of(np.float32, 2)]
 Masks = Annotated[Any, array_of(np.int8, 2)]
 Scores = Annotated[Any, array_of(np.int64, 2)]
 Flags = Annotated[Any, array_of(np.bool_)]
+
+
+@jit
+def _fetch(g: State, row: Row) -> None:
+    """Start loading what most steps read."""
+    prefetch(g, 0, _BUSY_BYTES)
+    prefetch(g.tally, 0, 2 * CACHE_LINE)
+    prefetch(row.seating, 0, 1)
 
 
 @jit
@@ -104,7 +112,8 @@ def run_rows(
 ) -> None:
     """A crew's job. `secrets` and `final_observations` are skipped if they have no rows.
 
-    A block is stepped and then observed, while its games and that code are in the nearest cache.
+    A block is stepped and then observed, while its games and that code are in the nearest cache. Meanwhile the
+    next block is fetched.
     """
     view = _new_state()
     clear(view)
@@ -117,9 +126,6 @@ def run_rows(
         wipe(scores[first:last])
         for index in range(first, last):
             g, row = games[index], rows[index]
-            if index + 1 < len(games):
-                prefetch(games[index + 1], _BUSY_BYTES)
-                prefetch(games[index + 1].tally, 1)
             seat, menus[index].count = g.actor, 0
             if order == Order.STEP:
                 advance(g, actions[index])
@@ -134,11 +140,13 @@ def run_rows(
             if over or order == Order.RESTART:
                 _restart(g, view, row, settings, bots, parameters)
             actors[index] = g.actor
-            prefetch(g.known[g.actor], g.known[g.actor].nbytes)
+            prefetch(g.known[g.actor], 0, g.known[g.actor].nbytes)
         for index in range(first, last):
             g = games[index]
             write_observation(g, g.actor, settings.encoding, observations[index])
             write_mask(g, g.actor, masks[index])
             write_menu(g, menus[index])
+            if index + BLOCK < len(games):
+                _fetch(games[index + BLOCK], rows[index + BLOCK])
             if len(secrets):
                 write_secrets(g, g.actor, settings.encoding, secrets[index])

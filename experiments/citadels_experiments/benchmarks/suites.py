@@ -18,6 +18,7 @@ from citadels_experiments.benchmarks.tournaments import CASES, bare_speed, comma
 
 BATCH, LARGE_BATCH = 1024, 10_240
 SIMULATIONS = 1000
+_STEPS_IN_A_ROW = 100  # about one repeat, so that a batch starts with a cold cache no more often than other work does
 _CONTROL = "Control: hashing"
 TABLES: dict[str, dict[str, Any]] = {"first_game": {}, "random casts": {"cast": "random", "uniques": "random"}}
 
@@ -28,7 +29,7 @@ def _compact(options: dict[str, Any]) -> Work:
         return loops.batch_steps(BATCH, encoding="compact")
     games = [Game(seed, **options) for seed in range(4)]
     batches = [loops.batch_steps(BATCH, encoding="compact", cast=game.cast, uniques=game.uniques) for game in games]
-    return lambda: sum(batch() for batch in batches for _ in range(10))
+    return lambda: sum(batch() for batch in batches for _ in range(_STEPS_IN_A_ROW))
 
 
 def environments(effort: Effort) -> Iterator[Row]:
