@@ -6,6 +6,8 @@ import json
 import pytest
 
 from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
+from citadels_experiments.benchmarks.rows import make_row
+from citadels_experiments.benchmarks.suites import SUITES
 from citadels_experiments.benchmarks.timing import Effort, median_rates
 from tests.experiments.command_line import run
 
@@ -35,6 +37,16 @@ def test_without_the_peers_our_own_figures_are_shown(capsys, monkeypatch):
     assert len(rows) == 10
     assert all(row["ours"] > 0 and row["peer"] is None and row["our_games"]["steps_per_game"] > 50 for row in rows)
     assert "extras" in run(capsys, "bench", "--quick", "--only", "search").out
+
+
+def test_the_table_loses_no_word_or_digit_in_80_columns(capsys, monkeypatch):
+    shape = {"steps_per_game": 261, "forced_share": 0.13}
+    name, against = "Tournament of 1,000,000, greedy against random", "hearts, C++ evaluate_bots"
+    row = make_row(name, 1_234_567_890, against, 100_000_000, 1.7, unit="simulations/s", our_games=shape)
+    monkeypatch.setitem(SUITES, "search", lambda effort: [row])
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = run(capsys, "bench", "--only", "search").out.split()
+    assert set(f"{name} {against} (simulations/s) 1,234,567,890 100,000,000 261 13% 12.35x 1.7x".split()) <= set(shown)
 
 
 def test_an_unknown_suite_is_a_mistake(capsys):

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 from citadels_env.names import lookup
 from citadels_experiments.benchmarks.rows import Row
@@ -29,25 +29,27 @@ _ONLY_HELP = (
 MISSING = "A peer's figure is missing where its library is not installed: see the `bench` and `sb3` extras."
 
 
-def _figure(value: float | None, games: dict[str, float] | None) -> str:
-    shape = f"\n[dim]{games['steps_per_game']:.0f}/game, {games['forced_share']:.0%} forced[/]" if games else ""
-    return "-" if value is None else f"{value:,.0f}{shape}"
+def _figures(value: float | None, games: dict[str, float] | None) -> list[str]:
+    shape = [f"{games['steps_per_game']:.0f}", f"{games['forced_share']:.0%}"] if games else ["", ""]
+    return ["-" if value is None else f"{value:,.0f}", *shape]
 
 
 def _table(rows: list[Row]) -> Table:
-    table = Table("Ours", "", "Against", "", "Ratio", "Target", box=box.SIMPLE_HEAD, pad_edge=False)
-    for column in (1, 3, 4, 5):
-        table.columns[column].justify, table.columns[column].no_wrap = "right", True
+    """Each peer is on a line below ours, so that the names fit in 80 columns."""
+    headings = ("Figure", "Steps\na game", "Forced", "Ratio", "Target")
+    numbers = (Column(heading, justify="right", no_wrap=True) for heading in headings)
+    table = Table(Column(overflow="fold"), *numbers, box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), show_edge=False)
     for row in rows:
         short = row["ratio"] is not None and row["target"] is not None and row["ratio"] < row["target"]
         table.add_row(
-            f"{row['name']} [dim]({row['unit']})[/]",
-            _figure(row["ours"], row.get("our_games")),
-            row["against"],
-            _figure(row["peer"], row.get("peer_games")),
+            f"[bold]{row['name']}[/] [dim]({row['unit']})[/]",
+            *_figures(row["ours"], row.get("our_games")),
             "-" if row["ratio"] is None else f"{'[red]' * short}{row['ratio']:.2f}x",
             "-" if row["target"] is None else f"{row['target']:g}x",
         )
+        if row["against"]:
+            table.add_row(f"  vs {row['against']}", *_figures(row["peer"], row.get("peer_games")))
+        table.add_section()
     return table
 
 
