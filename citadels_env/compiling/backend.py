@@ -1,4 +1,4 @@
-"""The calls into numba's compiler. No other module depends on how it is built inside."""
+"""The calls into numba's compiler. Only this module and `indexing` depend on how it is built inside."""
 
 import importlib
 import pickle
@@ -9,7 +9,10 @@ import llvmlite.binding as llvm
 from numba.core import cgutils, codegen, compiler, serialize
 from numba.core.registry import cpu_target
 
+from citadels_env.compiling.indexing import UnsignedIndexing
+
 SYMBOL_PREFIX = "citadels:"
+_ENGINE_PREFIX = "citadels_env.engine."
 
 
 class _Fragment(codegen.JITCodeLibrary):
@@ -48,9 +51,9 @@ def compile_function(function: Callable[..., Any], signature: Any, *, is_entry: 
     context = cpu_target.target_context
     library = (_Program if is_entry else _Fragment)(context.codegen(), function.__qualname__)
     library.enable_object_caching()
-    return compiler.compile_extra(
-        cpu_target.typing_context, context, function, signature.args, signature.return_type, flags, {}, library
-    )
+    pipeline = UnsignedIndexing if function.__module__.startswith(_ENGINE_PREFIX) else compiler.Compiler
+    arguments, result = signature.args, signature.return_type
+    return pipeline(cpu_target.typing_context, context, library, arguments, result, flags, {}).compile_extra(function)
 
 
 def emit_call(context: Any, builder: Any, callee: Any, signature: Any, args: Any) -> Any:

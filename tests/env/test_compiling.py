@@ -132,6 +132,15 @@ def test_a_function_has_one_signature_whatever_it_is_called_with():
 
 
 @entry
+def item(values: Ints, index: int) -> int:
+    return values[index]
+
+
+def test_code_outside_the_engine_may_count_from_the_end():
+    assert item(np.array([1, 2, 3, 4])[1:], -1) == 4
+
+
+@entry
 def wipe_and_spread(out: Vector, mask: int) -> None:
     wipe(out)
     if mask:

@@ -5,9 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from citadels_env.compiling import Code, Record, array_of, field
-from citadels_env.engine.cards import (
-    DISTRICTS,
-)
+from citadels_env.engine.cards import DISTRICTS
 
 Vector = Annotated[Any, array_of(np.float32)]
 Mask = Annotated[Any, array_of(np.int8)]
@@ -70,7 +68,7 @@ NEXT_CARDS = 2
 
 
 class Encoding(Record):
-    """Where things go in one encoding. Unsigned numbers spare each write numba's test for a negative index."""
+    """Where things go in one encoding."""
 
     universal: bool = field(np.bool_)
     ranks: int = field(np.uint8)

@@ -28,12 +28,6 @@ _COIN = 1 / 64
 
 
 @jit
-def _unsigned(seat: int) -> int:
-    """The same seat, in a form that the compiler knows not to be a negative index."""
-    return seat & (MAX_SEATS - 1)
-
-
-@jit
 def _write_moment(g: State, encoding: Encoding, out: Vector) -> None:
     out[encoding.start[Slice.DECISION] + g.decision] = 1
     at = encoding.start[Slice.TABLE]
@@ -126,7 +120,7 @@ def _write_city(g: State, owner: int, offset: int, encoding: Encoding, out: Vect
 
 @jit
 def _write_seat(g: State, seat: int, offset: int, encoding: Encoding, out: Vector) -> None:
-    other = _unsigned(seat_after(g, seat, offset))
+    other = seat_after(g, seat, offset)
     at = encoding.start[Slice.SEATS] + offset * SEAT_FACTS
     out[at + SeatFact.PRESENT] = 1
     out[at + SeatFact.GOLD] = soft(g.gold[other], 5)
@@ -176,7 +170,6 @@ def _fetch_next_row(out: Vector, quarter: int) -> None:
 
 @entry
 def write_observation(g: State, seat: int, encoding: Encoding, out: Vector) -> None:
-    seat = _unsigned(seat)
     wipe(out)
     _fetch_next_row(out, 0)
     _write_moment(g, encoding, out)
