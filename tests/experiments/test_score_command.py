@@ -25,13 +25,21 @@ def score(tmp_path, capsys):
 
 
 def table(*players, **facts):
-    entries = [{"name": name} | player for name, player in zip("ABCD", [*players, {}, {}, {}], strict=False)]
+    seats = zip("ABCD", [*players, {}, {}, {}], strict=False)
+    entries = [{"name": name, "city": []} | player for name, player in seats]
     return json.dumps({"players": entries, **facts})
 
 
 def scores_and_winner(result):
     assert result.status == 0, result.err
     return json.loads(result.out)["scores"], json.loads(result.out)["winner"]
+
+
+@pytest.mark.parametrize(("entry", "noted"), [("{gold: 2}", True), ("{city: }", True), ("{city: none}", False)])
+def test_a_forgotten_city_is_pointed_out(score, entry, noted):
+    result = score(f"players:\n  A: {SEVEN}\n  B: {entry}\n  C: Temple\n  D: Church\n")
+    assert scores_and_winner(result) == ([26, 0, 1, 2], 0)
+    assert ("B has no `city`" in result.err) == noted
 
 
 def test_the_sheet_lists_every_line(capsys):

@@ -41,6 +41,8 @@ def remarks(sheet: Sheet, game: Game) -> Iterator[str]:
     if not any(game.completed):
         yield "No city is complete, so the table is scored as it stands."
     for seat, (name, city) in enumerate(zip(sheet.names, game.cities, strict=True)):
+        if "city" not in sheet.players[seat]:
+            yield f"{name} has no `city`, so it counts as empty. If it is, write `city: none`."
         if game.completed[seat] and not _is_full(sheet, seat):
             yield f"{name} is marked as completed, but the city is too small now. Is a district missing?"
         if "quarry" not in city and (twice := sorted({CARDS[d].title for d in city if city.count(d) > 1})):
