@@ -1,7 +1,6 @@
 """A compiler for code that never counts from the end of an array.
 
-numba tests the sign of each index, which takes a tenth of a batch's step. It skips that for unsigned indexes, and its
-bounds checks then refuse a negative one.
+numba tests the sign of each index, except an unsigned one. Its bounds checks then refuse what was a negative number.
 """
 
 from typing import Any
