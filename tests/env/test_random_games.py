@@ -68,7 +68,7 @@ def test_games_stay_within_their_arrays_with_bounds_checks_on():
     result = run_python("-m", "tests.env.stress", "20000", NUMBA_BOUNDSCHECK="1")
     assert result.returncode == 0, result.stderr
     assert "no fault" in result.stdout
-    for overrun in ("g.record.legal_count = 100; g.step(311)", "g.record.actor = -1; g.step(g.record.legal[0])"):
+    for overrun in ("g.record.legal_count = 100; g.step(311)", "v = g.view(0); v.seat = -1; v.observation()"):
         program = f"import citadels_env as c; g = c.Game(0); {overrun}"
         assert "IndexError" in run_python("-c", program, NUMBA_BOUNDSCHECK="1").stderr
 
