@@ -1,5 +1,6 @@
 """Where training runs: the device, and the group of processes that `torchrun` started, which may be just one."""
 
+import importlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -73,6 +74,9 @@ def join_processes(device_name: str) -> Iterator[Processes]:
         return
     if device.type == "cuda":
         torch.cuda.set_device(device)
+    # The optimiser imports this later, when its default arguments would keep the group for good. Gloo's threads would
+    # then outlive the group's end, and can abort the process as it exits.
+    importlib.import_module("torch.distributed.nn")
     dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
         yield Processes(device, dist.get_rank(), dist.get_world_size())

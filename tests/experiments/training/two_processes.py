@@ -33,3 +33,5 @@ if __name__ == "__main__":
         train(tiny(league={"self": 1, "past": 1}), folder)
     except KeyboardInterrupt:
         print("interrupted")
+    threads = [name.read_text() for name in Path("/proc/self/task").glob("*/comm")]
+    assert not any("gloo" in name for name in threads), "one of Gloo's threads could abort the process as it exits"
