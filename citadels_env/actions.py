@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env._support.names import did_you_mean, letters
+from citadels_env.common.names import did_you_mean, letters
 from citadels_env.engine.actions import NAMES
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from citadels_env.batch.thread_pool import ThreadPool, check_threads
 from citadels_env.compiled_bots import Roster, compiled_bot
 from citadels_env.engine.loops import games
-from citadels_env.engine.loops.bots import Seating
+from citadels_env.engine.loops.bots import SeatedBots
 from citadels_env.engine.state import State
 from citadels_env.game import OUTCOME, Game
 from citadels_env.options import GameOptions
@@ -49,7 +49,7 @@ def play_lineups(
 
 def play_game(agents: Sequence[Any], seed: int, options: Options) -> Game:
     """The very game that `play_games` plays for this seed, with its history and events."""
-    options, roster, seating = GameOptions.of(options), Roster(), Seating()
+    options, roster, seating = GameOptions.of(options), Roster(), SeatedBots()
     seating.bot[: options.players] = _lineup(agents, options, roster)
     game, view = Game(seed, **options.as_dict()), State()
     while not game.is_over:

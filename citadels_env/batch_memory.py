@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citadels_env._support.memory import available_bytes
+from citadels_env.common.memory import available_bytes
 from citadels_env.engine.actions import ACTION_COUNT
 from citadels_env.engine.loops import batch as loop
 from citadels_env.engine.loops.bots import NO_BOT
 from citadels_env.engine.loops.menus import Menu
-from citadels_env.engine.state import Event, State
+from citadels_env.engine.state import EventRecord, State
 from citadels_env.observations import Encoder
 from citadels_env.options import ENV_VERSION
 
@@ -51,7 +51,7 @@ class BatchMemory:
             ((n,), State.dtype),
             ((n,), loop.Row.dtype),
             ((n,), Menu.dtype),
-            ((n if events else 0, events), Event.dtype),
+            ((n if events else 0, events), EventRecord.dtype),
             ((n,), np.int64),
             ((n,), np.int64),
             ((n,), np.int64),

@@ -7,9 +7,9 @@ import numpy as np
 import pettingzoo
 from pettingzoo.utils.env import AECEnv, AECIterable
 
-from citadels_env._support.names import lookup
-from citadels_env._support.rewards import reward_code
 from citadels_env.actions import ACTIONS, IllegalActionError
+from citadels_env.common.names import lookup
+from citadels_env.common.rewards import reward_code
 from citadels_env.engine.payoffs import Reward, payoff
 from citadels_env.forfeits import Forfeits, forfeit_reward
 from citadels_env.game import Game

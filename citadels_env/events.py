@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES, title
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES, title
 
 # A field's name says what the event's subject is. Text in [brackets] needs the secrets, and `|` gives its stand-in.
 _SENTENCES = {

@@ -2,8 +2,8 @@
 
 import warnings
 
-from citadels_env._support.names import lookup
 from citadels_env.actions import IllegalActionError
+from citadels_env.common.names import lookup
 from citadels_env.engine.payoffs import Reward
 
 

@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from citadels_env import positions
-from citadels_env._support.names import DISTRICT_NAMES, TYPE_NAMES, whole_number
 from citadels_env._tables import event_log
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
 from citadels_env.actions import Action, IllegalActionError, refusal, to_action
+from citadels_env.common.names import DISTRICT_NAMES, TYPE_NAMES, whole_number
 from citadels_env.engine import knowledge, payoffs, play
 from citadels_env.engine.cards import DISTRICTS
 from citadels_env.engine.rules import scoring
@@ -27,7 +27,7 @@ SCORE_PARTS = tuple(part.name.lower() for part in scoring.Part)
 _EVENTS = slice(State.offset("events"), None)
 
 
-class Game(Table):
+class Game(PublicFacts):
     """A game with all its secrets. Hand a bot `view(seat)`, never the game.
 
     The keywords are those of `GameOptions`. Without a seed, a fresh one is drawn.

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citadels_env._support.frozen import FrozenMapping
-from citadels_env._support.names import DISTRICT_NAMES, known_keys, title, whole_number
-from citadels_env._support.piles import fill_pile
+from citadels_env.common.frozen import FrozenMapping
+from citadels_env.common.names import DISTRICT_NAMES, known_keys, title, whole_number
+from citadels_env.common.piles import fill_pile
 from citadels_env.engine import numbers as engine
 from citadels_env.engine.cards import BASICS, COPIES, COST, UNIQUES_IN_PLAY, District, mask_of
 
@@ -45,7 +45,7 @@ def _printed(players: int) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class NumbersInForce:
     """Every number in force, whether printed or from a house rule."""
 
     players: int
@@ -132,7 +132,7 @@ def _checked_district(name: str, facts: Any) -> dict[str, int]:
 
 
 @lru_cache(maxsize=256)
-def numbers_for(house_rules: FrozenMapping | None, players: int, uniques: tuple[str, ...]) -> Numbers:
+def numbers_for(house_rules: FrozenMapping | None, players: int, uniques: tuple[str, ...]) -> NumbersInForce:
     """The numbers of a table that has these uniques, or random ones if there are none. Refuses an unplayable set."""
     rules = dict(house_rules or {})
     districts = rules.pop("districts", {})
@@ -143,7 +143,7 @@ def numbers_for(house_rules: FrozenMapping | None, players: int, uniques: tuple[
     cost, copies = column("cost", _PRINTED_COST), column("copies", _PRINTED_COPIES)
     cards = {name: copies[name] for name in (*DISTRICT_NAMES[:BASICS], *(uniques or _worst_uniques(copies)))}
     scalars = _printed(players) | rules
-    numbers = Numbers(
+    numbers = NumbersInForce(
         players, **scalars, cost=cost, points=column("points", cost), copies=copies, deck_size=sum(cards.values())
     )
     _check_deck(numbers, [count for name, count in cards.items() if count and name != _VAULT])
@@ -161,7 +161,7 @@ def _worst_uniques(copies: Mapping[str, int]) -> list[str]:
     return left[:UNIQUES_IN_PLAY]
 
 
-def _check_deck(numbers: Numbers, buildable: Sequence[int]) -> None:
+def _check_deck(numbers: NumbersInForce, buildable: Sequence[int]) -> None:
     """`buildable` has the copies of each district in the game that can be built."""
     players, size, deck = numbers.players, numbers.city_size, numbers.deck_size
     if deck > engine.MAX_CARDS:

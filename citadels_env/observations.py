@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env._support.names import DISTRICT_NAMES, lookup
+from citadels_env.common.names import DISTRICT_NAMES, lookup
 from citadels_env.engine import encoding as engine
 from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS
 from citadels_env.engine.cards import BASICS, CHARACTERS, DISTRICTS, LAST_RANK, TYPES

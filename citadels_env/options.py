@@ -7,14 +7,14 @@ from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Any
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys, lookup, name_list, whole_number
 from citadels_env.catalogue.presets import PRESETS, RULE_SETS, SWITCHES
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys, lookup, name_list, whole_number
 from citadels_env.compiling import mix
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import BASICS, FIRST_RANK, LAST_RANK, RANK, UNIQUES_IN_PLAY, mask_of
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.state import NOBODY
-from citadels_env.house_rules import Numbers, checked_house_rules, numbers_for
+from citadels_env.house_rules import NumbersInForce, checked_house_rules, numbers_for
 
 ENV_VERSION = 0
 """Raised whenever rules, action numbers, observations, rewards or seeded deals change. It is the 0 of `citadels_v0`."""
@@ -143,7 +143,7 @@ class GameOptions:
         return PRESETS[self.uniques or (self.cast if self.cast in PRESETS else "first_game")].uniques
 
     @cached_property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> NumbersInForce:
         """Every number in force: the printed ones, as the house rules change them."""
         return numbers_for(self.house_rules, self.players, self.fixed_uniques)
 

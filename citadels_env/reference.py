@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES
 from citadels_env.actions import ACTIONS, Action
 from citadels_env.catalogue.presets import PRESETS, SWITCHES
 from citadels_env.catalogue.texts import CARD_TEXTS
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAMES
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import BASICS, BUILD_LIMIT, COPIES, COST, INCOME_TYPE, NO_TYPE, RANK, TYPE, District
 from citadels_env.engine.codes import Decision

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from citadels_env._support.files import readable_version, write_atomic
-from citadels_env._support.names import whole_number
+from citadels_env.common.files import readable_version, write_atomic
+from citadels_env.common.names import whole_number
 from citadels_env.events import Event
 from citadels_env.game import Game
 from citadels_env.options import ENV_VERSION

@@ -14,10 +14,10 @@ import yaml
 from citadels_agents import make_agent
 from citadels_env import Game, Replay
 from citadels_experiments.config_files import check_config
+from citadels_experiments.solving.exploit import exploit
 from citadels_experiments.tournament import run_tournament
 from citadels_experiments.training import TrainConfig, train
-from citadels_experiments.training.exploit import exploit
-from tests.agents.ppo.models import model_with_logits
+from tests.agents.networks.models import model_with_logits
 from tests.experiments.command_line import run
 
 SOURCE = """

@@ -9,7 +9,7 @@ from pathlib import Path
 
 MODEL_FILE = "model.safetensors"  # in a run's folder
 
-_FOLDER = Path(__file__).parent / "ppo"
+_FOLDER = Path(__file__).parent / "networks"
 SHIPPED_MODELS = {"v0": _FOLDER / "general.safetensors", "v1": _FOLDER / "selfplay.safetensors"}
 """The networks of the package, by name. Stored results refer to these names, so a file here never changes."""
 DEFAULT_MODEL = "v1"

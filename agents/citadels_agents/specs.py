@@ -17,12 +17,12 @@ from typing import Any, Self
 
 import cloudpickle
 
-from citadels_agents import user_code
 from citadels_agents.base import Agent
+from citadels_agents.driving import user_code
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_path, using_default_model
-from citadels_env._support.files import file_digest
-from citadels_env._support.names import letters, lookup, nearest, two_readings
-from citadels_env._support.overrides import overridden, shown
+from citadels_env.common.files import file_digest
+from citadels_env.common.names import letters, lookup, nearest, two_readings
+from citadels_env.common.overrides import overridden, shown
 
 # Imported on demand, so that torch is loaded only for a network.
 BUILT_IN = {

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from citadels_env._support.piles import unpack_pile
+from citadels_env.common.piles import unpack_pile
 from citadels_env.compiling import bits
 from citadels_env.engine import state
 from citadels_env.engine.codes import Happening
 from citadels_env.events import SUBJECT_NAMES, Event
 
-EVENT_SIZE = state.Event.dtype.itemsize
+EVENT_SIZE = state.EventRecord.dtype.itemsize
 _KINDS = tuple(kind.name.lower() for kind in Happening)
 
 
@@ -40,10 +40,10 @@ class SeatLog:
 def censor(log: bytes | bytearray, seat: int) -> bytes:
     """The engine's events without the secrets that this seat did not see."""
     copy = bytearray(log)
-    events = np.frombuffer(copy, state.Event.dtype)
+    events = np.frombuffer(copy, state.EventRecord.dtype)
     events["audience"] &= 1 << seat
     hidden = events["audience"] == 0
-    np.frombuffer(copy, np.uint8).reshape(-1, EVENT_SIZE)[hidden, state.Event.offset("secret_ranks") :] = 0
+    np.frombuffer(copy, np.uint8).reshape(-1, EVENT_SIZE)[hidden, state.EventRecord.offset("secret_ranks") :] = 0
     return bytes(copy)
 
 
@@ -54,7 +54,7 @@ def decode(log: bytes | bytearray, cast: Sequence[str], since: int = 0) -> list[
         return tuple(cast[rank - 1] for rank in bits(ranks))
 
     events = []
-    for row in np.frombuffer(log[since * EVENT_SIZE :], state.Event.dtype).tolist():
+    for row in np.frombuffer(log[since * EVENT_SIZE :], state.EventRecord.dtype).tolist():
         number, seat, other, subject, amount, ranks, audience, secret_ranks, (kinds, spares, _) = row
         kind = _KINDS[number]
         events.append(

@@ -1,13 +1,13 @@
 """What one seat knows beyond the public facts, by name. `View` has it, and texts are written from it."""
 
-from citadels_env._support.piles import pile_names
 from citadels_env._tables import event_log
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
+from citadels_env.common.piles import pile_names
 from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
 from citadels_env.events import Event
 
 
-class SeatTable(Table):
+class SeatTable(PublicFacts):
     """The table as one seat sees it."""
 
     seat: int

@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES
-from citadels_env._support.piles import pile_names
 from citadels_env.actions import ACTIONS, Action
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_env.common.piles import pile_names
 from citadels_env.compiling import bits
 from citadels_env.engine.cards import NO_CHARACTER, NO_DISTRICT, NO_RANK
 from citadels_env.engine.codes import Decision
@@ -29,7 +29,7 @@ def _seat(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
 
 
-class Table:
+class PublicFacts:
     """Cards are lower-case names. A list with one item per player goes by absolute seat."""
 
     options: GameOptions

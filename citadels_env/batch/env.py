@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env._support.names import whole_number
-from citadels_env._support.rewards import reward_code
 from citadels_env.actions import IllegalActionError, integer_actions, refusal
 from citadels_env.batch.recent_events import MAX_EVENTS, RecentEvents, recent_events
 from citadels_env.batch.thread_pool import ThreadPool, check_threads
 from citadels_env.batch_memory import BatchMemory, BatchOutput
+from citadels_env.common.names import whole_number
+from citadels_env.common.rewards import reward_code
 from citadels_env.compiled_bots import Roster
 from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS
 from citadels_env.engine.chance import Stream
@@ -62,7 +62,7 @@ class BatchEnv:
         if encoders[0].record.universal is False and len({_cards(table) for table in self.tables}) > 1:
             raise ValueError("tables that differ in size, cast or uniques need encoding='universal'")
         self.observation_layout, self.state_layout = encoders[0].layout, encoders[0].secret_layout
-        self._settings = loop.Settings()
+        self._settings = loop.BatchSettings()
         self._settings.encoding = encoders[0].record.scalar
         self._settings.reward, self._settings.skip_forced = reward_code(reward), bool(skip_forced)
         self._settings.sparse = isinstance(encoders[0], SparseEncoder)

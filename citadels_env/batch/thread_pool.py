@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_env.engine.loops import sharing
 
 MAX_THREADS = 1024

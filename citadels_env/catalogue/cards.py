@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from citadels_env._support.names import title
 from citadels_env.catalogue.texts import CARD_TEXTS
+from citadels_env.common.names import title
 from citadels_env.engine.cards import COST, INCOME_TYPE, NO_TYPE, RANK, TYPE, Character, District, DistrictType
-from citadels_env.house_rules import Numbers
+from citadels_env.house_rules import NumbersInForce
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class _Options(Protocol):
     def house_rules(self) -> Mapping[str, Any] | None: ...
 
     @property
-    def numbers(self) -> Numbers: ...
+    def numbers(self) -> NumbersInForce: ...
 
 
 def cards_for(options: _Options) -> dict[str, Card]:

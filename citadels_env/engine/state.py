@@ -99,7 +99,7 @@ class Secrets(Record):
     marking: int = field(np.int16)  # ranks chosen for markers not yet placed
 
 
-class Event(Record):
+class EventRecord(Record):
     kind: int = field(np.int8)
     seat: int = field(np.int8)
     other: int = field(np.int8)
@@ -171,7 +171,7 @@ class State(Table):
     deck_known_to: list[int] = field(np.int16, DECK_SLOTS)  # bits: seats sure of this card being in its batch
     known: Any = field(Pile, MAX_SEATS, PILES + 1)  # [seat, pile] the cards that the seat is sure are there
     tally: Tally = field(Tally)
-    events: list[Event] = field(Event, MAX_EVENTS)  # those of the last step, when logging
+    events: list[EventRecord] = field(EventRecord, MAX_EVENTS)  # those of the last step, when logging
 
 
 States = Annotated[Any, array_of(State)]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from citadels_env._support.names import DISTRICT_NAMES
-from citadels_env._support.piles import fill_pile, pile_names
+from citadels_env.common.names import DISTRICT_NAMES
+from citadels_env.common.piles import fill_pile, pile_names
 from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
 from citadels_env.positions.schema import UNKNOWN, Position, located, named, turn_of
 

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from citadels_env._support.names import DISTRICT_NAMES
-from citadels_env._support.piles import fill_pile
+from citadels_env.common.names import DISTRICT_NAMES
+from citadels_env.common.piles import fill_pile
 from citadels_env.engine import play
 from citadels_env.engine.cards import mask_of
 from citadels_env.engine.codes import Decision

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env._support.names import DISTRICT_NAMES
-from citadels_env._support.piles import pile_names
 from citadels_env._tables.seat_table import SeatTable
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
+from citadels_env.common.names import DISTRICT_NAMES
+from citadels_env.common.piles import pile_names
 from citadels_env.compiling import bits
 from citadels_env.engine.state import IN_DECK, LOOSE, TUCKED, State
 from citadels_env.options import GameOptions
@@ -19,7 +19,7 @@ RULE_OPTIONS = ("rules", "house_rules", "max_rounds")
 """The options that a position holds when they are not the default."""
 
 
-def describe(table: Table, g: State, names: Sequence[str | None]) -> Position:
+def describe(table: PublicFacts, g: State, names: Sequence[str | None]) -> Position:
     """The whole game, with all that it takes to go on exactly as it would."""
     position, cast = _describe_table(table, g), table.cast
     position["deck"] = [DISTRICT_NAMES[district] for district in _from_the_top(g, g.deck).tolist()]
@@ -62,7 +62,7 @@ def describe_view(view: SeatTable) -> Position:
     return position
 
 
-def _describe_table(table: Table, g: State) -> Position:
+def _describe_table(table: PublicFacts, g: State) -> Position:
     """The public part. The callers fill in the places of the rest."""
     seats = zip(table.stashes, table.cities, table.beautified, table.completed, strict=True)
     players = [
@@ -88,7 +88,7 @@ def _describe_table(table: Table, g: State) -> Position:
     }
 
 
-def _describe_turn(table: Table, g: State, loose: list[Any], chosen: list[Any]) -> dict[str, Any]:
+def _describe_turn(table: PublicFacts, g: State, loose: list[Any], chosen: list[Any]) -> dict[str, Any]:
     cast, pending, turn, now, secrets = table.cast, table.pending, g.turn, g.now, g.secrets
 
     def character(rank: int) -> str | None:

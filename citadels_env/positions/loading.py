@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys
 from citadels_env.compiling import bit, bits
 from citadels_env.engine import loading, play
 from citadels_env.engine.cards import BASICS, OF_RANK, UNIQUES_IN_PLAY, mask_of
@@ -127,7 +127,7 @@ class Loader:
 
     def _resume_round(self) -> None:
         picks = draft.Draft(self.state, self.position)
-        decision = turns.Turn(self.state, self.position).decision
+        decision = turns.TurnPosition(self.state, self.position).decision
         picks.complete()
         if decision == "game_over":
             loading.finish(self.state)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from citadels_env._support.files import readable_version
-from citadels_env._support.names import (
+from citadels_env.common.files import readable_version
+from citadels_env.common.names import (
     CHARACTER_NAMES,
     DISTRICT_NAMES,
     known_keys,

@@ -1,6 +1,6 @@
 """Laying out a round under way: the characters shown, the markers on them, and the turn."""
 
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_env.compiling import bit
 from citadels_env.engine.cards import CROWN_RANK, FIRST_RANK, NO_CHARACTER, mask_of
 from citadels_env.engine.codes import Decision, Step, Switch
@@ -19,7 +19,7 @@ _MAKERS = {
 _ANSWERS = {"bribe": "threats", "reveal_threat": "threats", "confiscate": "warrants"}
 
 
-class Turn:
+class TurnPosition:
     """A moment after the draft, taken as it stands: what comes by itself when a character is called has come."""
 
     def __init__(self, g: State, position: Position) -> None:

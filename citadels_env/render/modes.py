@@ -5,8 +5,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from citadels_env._support.names import lookup
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
+from citadels_env.common.names import lookup
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_FPS = 2
@@ -25,7 +25,7 @@ class Renderer:
 
     def render(self, game: Any, seat: int | None = None) -> str | np.ndarray | None:
         """Show what this seat may know of a `Game`, or without a seat what a spectator sees."""
-        table: Table = game if seat is None else game.view(seat)
+        table: PublicFacts = game if seat is None else game.view(seat)
         if self.mode == "ansi":
             return str(table)
         if self.mode == "rgb_array":

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from citadels_env._support.names import title
 from citadels_env._tables.seat_table import SeatTable
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
 from citadels_env.catalogue.cards import DISTRICTS, with_coins
+from citadels_env.common.names import title
 
 _Card = tuple[str, int, bool]  # Its name, the coins on it, and whether it has just been drawn.
 
@@ -28,7 +28,7 @@ _TYPE_COLOURS = {
 }
 
 
-def draw(table: Table) -> np.ndarray:
+def draw(table: PublicFacts) -> np.ndarray:
     """[height, width, 3] bytes. The size depends only on the number of players, and on whether it is a view."""
     rows = table.players + isinstance(table, SeatTable)
     image = Image.new("RGB", (_WIDTH, _HEADER + rows * _ROW), _PAPER)
@@ -65,7 +65,7 @@ def _write(pen: ImageDraw.ImageDraw, x: int, y: int, text: str, size: int, width
     pen.bitmap((x, y), _lettering(text, size, width), colour)
 
 
-def _draw_header(pen: ImageDraw.ImageDraw, table: Table) -> None:
+def _draw_header(pen: ImageDraw.ImageDraw, table: PublicFacts) -> None:
     if table.is_over:
         status = f"Player {table.winner} wins{' at the round cap' if table.truncated else ''}"
     else:
@@ -77,7 +77,7 @@ def _draw_header(pen: ImageDraw.ImageDraw, table: Table) -> None:
     _write(pen, _CARDS_LEFT + 540, 16, "    ".join(facts), 15, 320, _FAINT)
 
 
-def _draw_cast(pen: ImageDraw.ImageDraw, table: Table) -> None:
+def _draw_cast(pen: ImageDraw.ImageDraw, table: PublicFacts) -> None:
     marks: dict[str, Sequence[str | None]] = {
         "face up": table.face_up,
         "killed": [table.killed],
@@ -97,7 +97,7 @@ def _draw_cast(pen: ImageDraw.ImageDraw, table: Table) -> None:
         _write(pen, left + _GAP, 74, notes, 13, width - 2 * _GAP, "#9c2f22")
 
 
-def _seat_lines(table: Table, seat: int) -> tuple[str, str, str]:
+def _seat_lines(table: PublicFacts, seat: int) -> tuple[str, str, str]:
     marks = {
         "you": isinstance(table, SeatTable) and seat == table.seat,
         "crown": seat == table.crown,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from citadels_env._tables.seat_table import SeatTable
-from citadels_env._tables.table import Table
+from citadels_env._tables.table import PublicFacts
 from citadels_env.catalogue.cards import cards_for, with_coins
 
 
-def _cards(table: Table, names: Sequence[str], beautified: Sequence[str] = ()) -> str:
+def _cards(table: PublicFacts, names: Sequence[str], beautified: Sequence[str] = ()) -> str:
     facts, cards = cards_for(table.options), with_coins(names, beautified)
     return ", ".join(f"{'beautified ' * coin}{name} ({facts[name].label(coin)})" for name, coin in cards)
 
@@ -19,7 +19,7 @@ def _facts(facts: Mapping[str, object], indent: str = "") -> Iterator[str]:
             yield f"{indent}{label}: {', '.join(value) if isinstance(value, list | tuple) else value}"
 
 
-def _seat_lines(table: Table) -> Iterator[str]:
+def _seat_lines(table: PublicFacts) -> Iterator[str]:
     seats = zip(
         table.stashes, table.hand_sizes, table.completed, table.revealed, table.cities, table.beautified, strict=True
     )
@@ -34,14 +34,14 @@ def _seat_lines(table: Table) -> Iterator[str]:
         yield from _facts({"City": _cards(table, city, beautified)}, "  ")
 
 
-def _status(table: Table) -> str:
+def _status(table: PublicFacts) -> str:
     if table.is_over:
         return f"The game is {'cut short' if table.truncated else 'over'}: Player {table.winner} wins."
     details = "".join(f", {name.replace('_', ' ')} {value}" for name, value in table.pending.items())
     return f"Player {table.actor} decides: {table.decision}{details}"
 
 
-def describe_table(table: Table) -> str:
+def describe_table(table: PublicFacts) -> str:
     """What a spectator sees."""
     facts = {
         "Cast": [f"{rank} {name}" for rank, name in enumerate(table.cast, 1)],

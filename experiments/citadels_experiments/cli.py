@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import typer
 
-from citadels_env._support.files import user_path
+from citadels_env.common.files import user_path
 from citadels_experiments import commands
 from citadels_experiments._support.text import printable
 from citadels_experiments.errors import RunError, UserError

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from citadels_env._support.files import readable_version
+from citadels_env.common.files import readable_version
 
 
 class UserError(ValueError):

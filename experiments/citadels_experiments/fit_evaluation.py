@@ -13,11 +13,9 @@ from citadels_agents.heuristic import HeuristicAgent
 from citadels_agents.heuristic.policy import choose
 from citadels_agents.mcts.features import FEATURES, STAGES, Feature, Features, describe, stage
 from citadels_env import GameOptions
+from citadels_env.bot_api import State, Stream, advance, below, is_over
 from citadels_env.compiling import Floats, Ints, array_of, entry
-from citadels_env.engine.chance import Stream, below
-from citadels_env.engine.phases.setup import Setup
-from citadels_env.engine.play import advance, is_over, new_game
-from citadels_env.engine.state import State
+from citadels_env.loop_api import Setup, new_game
 from citadels_experiments.config_files import load_config
 from citadels_experiments.tuning.cma_es import FIRST_SEED, TuneConfig
 

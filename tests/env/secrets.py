@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import pairwise
 
 from citadels_env import Game
-from citadels_env._support.names import DISTRICT_NAMES
-from citadels_env._support.piles import fill_pile, pile_names
+from citadels_env.common.names import DISTRICT_NAMES
+from citadels_env.common.piles import fill_pile, pile_names
 from citadels_env.engine.state import DECK_SLOTS, LOOSE, NOBODY, TUCKED
 from citadels_env.observations import action_mask, encoder_for
 

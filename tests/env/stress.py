@@ -13,8 +13,8 @@ from contextlib import suppress
 import numpy as np
 
 from citadels_env import ACTIONS, GameOptions
-from citadels_env._support.names import DISTRICT_NAMES
 from citadels_env.catalogue.presets import PRESETS, RULE_SETS, SWITCHES
+from citadels_env.common.names import DISTRICT_NAMES
 from citadels_env.compiling import Code, Ints, bit, bits, entry, has_bit, jit
 from citadels_env.engine.cards import ALL_BASICS, DISTRICTS, NO_DISTRICT
 from citadels_env.engine.chance import Stream, below

@@ -1,6 +1,6 @@
 import pytest
 
-from citadels_env._support.files import atomic_path, write_atomic
+from citadels_env.common.files import atomic_path, write_atomic
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):

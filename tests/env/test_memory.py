@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from citadels_env import BatchEnv
-from citadels_env._support import memory
 from citadels_env.batch import BatchTooLargeError
+from citadels_env.common import memory
 
 MB = 10**6
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from citadels_env import Game
-from citadels_env._support.names import DISTRICT_NAMES
+from citadels_env.common.names import DISTRICT_NAMES
 from citadels_env.render.picture import draw
 from tests.env.secrets import with_other_secrets
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from citadels_env import ACTIONS, Game
-from citadels_env._support.names import DISTRICT_NAMES
 from citadels_env.catalogue.presets import SWITCHES
+from citadels_env.common.names import DISTRICT_NAMES
 from citadels_env.render.prompt import MAX_PROMPT_LENGTH, choices
 from citadels_env.render.prompt.rules import SWITCH_TEXTS
 from tests.env.random_play import moments, play_on

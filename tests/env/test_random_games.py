@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citadels_env import District, Game
-from citadels_env._support.names import CHARACTER_NAMES
 from citadels_env.catalogue.presets import SWITCHES
+from citadels_env.common.names import CHARACTER_NAMES
 from citadels_env.options import UNIQUE_NAMES, rank_of
 from tests.env import stress
 from tests.env.random_play import play_on

@@ -12,8 +12,8 @@ from citadels_agents import make_agent
 from citadels_agents.mcts import ActionReport, SearchReport
 from citadels_env import Game, Replay, play_game
 from citadels_experiments.analysis import Chance, Move, Review, advise, review
-from citadels_experiments.analysis.charts import text_chart
 from citadels_experiments.analysis.estimates import Estimates
+from citadels_experiments.play.advice.charts import text_chart
 from tests.experiments.command_line import run
 from tests.project import SAMPLES
 

@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import claim_folder
+from citadels_experiments.runs.output_folder import claim_folder
 from tests.experiments.tournaments import contents
 
 

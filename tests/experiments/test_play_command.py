@@ -15,12 +15,12 @@ import pytest
 from citadels_agents.specs import BotSpec
 from citadels_env import Decision, Game, Replay
 from citadels_env.render.questions import QUESTIONS, question
-from citadels_experiments.display.terminal import make_console
-from citadels_experiments.match import SaveFile
+from citadels_experiments.play.display.terminal import make_console
+from citadels_experiments.play.match import SaveFile
+from citadels_experiments.play.terminal import menu, screen, typed
+from citadels_experiments.play.terminal.dialogue import Dialogue
+from citadels_experiments.play.terminal.opening import new_match, player
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.terminal_game import menu, screen, typed
-from citadels_experiments.terminal_game.dialogue import Dialogue
-from citadels_experiments.terminal_game.opening import new_match, player
 from tests.experiments.command_line import in_terminal, run
 from tests.project import SAMPLES
 

@@ -7,8 +7,8 @@ import pytest
 
 from citadels_agents import make_agent
 from citadels_env import Game, Replay, play_game
-from citadels_experiments.replay_page import render_page
-from citadels_experiments.replay_page.scenes import scenes
+from citadels_experiments.play.replay_page import render_page
+from citadels_experiments.play.replay_page.scenes import scenes
 from tests.experiments.command_line import run
 
 HOSTILE = ["</script><script>window.hacked=1</script>", "<img src=x onerror='window.hacked=1'>", "[red]\x1b[2J{{7*7}}"]

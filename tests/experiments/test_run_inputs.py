@@ -12,10 +12,10 @@ from citadels_agents import make_agent
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_path
 from citadels_experiments.config_files import check_config
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import FILE, Inputs
+from citadels_experiments.runs.inputs import FILE, Inputs
 from citadels_experiments.tournament import Results, run_tournament, runner
 from citadels_experiments.training import TrainConfig, train
-from tests.agents.ppo.models import model_with_logits
+from tests.agents.networks.models import model_with_logits
 from tests.experiments.tournaments import against_greedy, contents
 from tests.experiments.training.tiny import tiny
 from tests.project import SAMPLES

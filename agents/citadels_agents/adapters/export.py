@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import nn
 
-from citadels_agents.ppo import Model, Spaces
+from citadels_agents.networks.model import Model
+from citadels_agents.networks.spaces import Spaces
 
 _SETTINGS: dict[type[nn.Module], dict[str, str]] = {nn.ReLU: {}, nn.Tanh: {"activation": "tanh"}}
 _NO_EFFECT = (nn.Identity, nn.Flatten, nn.Dropout, nn.Sequential)

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from citadels_agents.adapters.vector_env import CitadelsVectorEnv
-from citadels_env._support.names import lookup
+from citadels_env.common.names import lookup
 
 try:
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn

@@ -7,8 +7,8 @@ from gymnasium import spaces
 
 from citadels_agents.adapters.opponents import Opponents
 from citadels_env import ACTIONS, GameOptions
-from citadels_env._support.names import known_keys, lookup, whole_number
-from citadels_env._support.rewards import reward_code
+from citadels_env.common.names import known_keys, lookup, whole_number
+from citadels_env.common.rewards import reward_code
 from citadels_env.forfeits import Forfeits
 from citadels_env.observations import ENCODINGS, encoder_for
 from citadels_env.options import OPTION_NAMES

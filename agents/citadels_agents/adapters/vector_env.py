@@ -10,10 +10,10 @@ from gymnasium.vector.utils import batch_space
 from citadels_agents.adapters.rows import Ending, Rows, make_rows
 from citadels_agents.adapters.task import FixedSettings, Task
 from citadels_env import ACTIONS, Game
-from citadels_env._support.memory import check_memory
-from citadels_env._support.names import lookup, whole_number
 from citadels_env.actions import integer_actions, refusal
 from citadels_env.batch import BatchTooLargeError
+from citadels_env.common.memory import check_memory
+from citadels_env.common.names import lookup, whole_number
 from citadels_env.forfeits import forfeit_reward
 from citadels_env.options import check_seed
 from citadels_env.render.modes import RENDER_FPS, Renderer

@@ -11,7 +11,7 @@ from torch import nn
 
 from citadels_agents.champion.belief import Belief
 from citadels_agents.champion.elimination import eliminate
-from citadels_agents.champion.policies import Policy, load_model
+from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
 from citadels_agents.heuristic import HeuristicAgent
@@ -21,8 +21,8 @@ from citadels_agents.registry import make_agent
 from citadels_agents.search import ActionReport, SearchReport
 from citadels_agents.search.obvious import obvious_move
 from citadels_env import ACTIONS, Action, GameOptions, View
-from citadels_env._support.names import whole_number
 from citadels_env.bot_api import NO_ACTION, RANKS, Verb, actions
+from citadels_env.common.names import whole_number
 from citadels_env.compiled_bots import choices_of
 
 DEFAULT_SIMULATIONS = 1000
@@ -61,12 +61,13 @@ class ChampionAgent:
         self._trust = real_number(trust, "trust", 0, 1)
         fitted = load_model(checkpoint, network)
         judge = fitted if fitted.values_are_chances else load_model(SHIPPED_MODELS[DEFAULT_MODEL])
-        self._judge, self._own = Policy(judge), Policy(fitted)
+        self._judge, self._own = PolicyModel(judge), PolicyModel(fitted)
         self._model_rivals(
-            [Policy(fitted), Policy(HeuristicAgent().compiled), Policy(fitted, _LOOSE)], [0.5, 0.25, 0.25]
+            [PolicyModel(fitted), PolicyModel(HeuristicAgent().compiled), PolicyModel(fitted, _LOOSE)],
+            [0.5, 0.25, 0.25],
         )
 
-    def _model_rivals(self, models: Sequence[Policy], prior: Sequence[float]) -> None:
+    def _model_rivals(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
         self._models, self._prior = models, prior
         self.reset()
 
@@ -137,4 +138,4 @@ class BestResponse(ChampionAgent):
     def __init__(self, target: Any, **parameters: Any) -> None:
         super().__init__(**parameters)
         is_built = hasattr(target, "act") and not isinstance(target, type)
-        self._model_rivals([Policy.of_bot(target if is_built else make_agent(target))], [1.0])
+        self._model_rivals([PolicyModel.of_bot(target if is_built else make_agent(target))], [1.0])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from citadels_agents.champion.policies import Policy
+from citadels_agents.champion.policies import PolicyModel
 from citadels_agents.champion.worlds import likelihoods, rivals_picks, sample_drafts
 from citadels_env import View
 from citadels_env.bot_api import FIRST_RANK, LAST_RANK, MAX_SEATS, State
@@ -17,7 +17,7 @@ _LEAST = 0.003  # a model's evidence, against the best one's: no game rules a mo
 class Belief:
     """Rivals tend to be alike, so a table is taken to be mostly of one model, or else mixed."""
 
-    def __init__(self, models: Sequence[Policy], prior: Sequence[float]) -> None:
+    def __init__(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
         self._models = models
         self._tables = np.vstack(
             [_ALIKE * np.eye(len(models)) + (1 - _ALIKE) * np.array(prior), prior]

@@ -9,10 +9,10 @@ import numpy as np
 from torch import nn
 
 from citadels_agents.model_files import model_path
+from citadels_agents.networks.fitted import FittedModel
+from citadels_agents.networks.sparse.bot import consult
+from citadels_agents.networks.sparse.forward import Verdict
 from citadels_agents.ppo import PPOAgent, RecurrentAgent
-from citadels_agents.ppo.fitted import FittedModel
-from citadels_agents.ppo.sparse.bot import consult
-from citadels_agents.ppo.sparse.forward import Answer
 from citadels_env import Game, GameOptions
 from citadels_env.bot_api import MAX_LEGAL, CompiledBot, State, Stream, entry, jit, write_view
 from citadels_env.compiled_bots import compiled_bot
@@ -33,13 +33,13 @@ class Source(Record):
 
 Sources = Annotated[Any, array_of(Source)]
 Games = Annotated[Any, array_of(State)]
-Answers = Annotated[Any, array_of(Answer)]
+Answers = Annotated[Any, array_of(Verdict)]
 
 _new_view, _new_stream = on_stack(State), on_stack(Stream)
 
 
 @jit
-def ask(source: Source, g: State, seed: int, answer: Answer) -> None:
+def ask(source: Source, g: State, seed: int, answer: Verdict) -> None:
     """A bot's answer has one action: its choice, for this seed."""
     data = floats_at(source.address, source.floats)
     if source.bot:
@@ -57,7 +57,7 @@ def _ask_about_each(source: Source, games: Games, answers: Answers) -> None:
         ask(source, games[index], games[index].seed, answers[index])
 
 
-class Policy:
+class PolicyModel:
     """A compiled bot, a model, or any bot that offers `policy(view)`. `temperature` divides its logits."""
 
     def __init__(self, player: Any, temperature: float = 1.0) -> None:
@@ -75,7 +75,7 @@ class Policy:
             source.address, source.floats = player.packed.floats.ctypes.data, player.packed.floats.size
 
     @classmethod
-    def of_bot(cls, bot: Any) -> "Policy":
+    def of_bot(cls, bot: Any) -> "PolicyModel":
         if type(bot) in (PPOAgent, RecurrentAgent):
             return cls(bot.fitted, bot.temperature)
         if not (compiled_bot(bot) or hasattr(bot, "policy")):
@@ -83,14 +83,14 @@ class Policy:
         return cls(compiled_bot(bot) or bot)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Policy, (self.player, self.temperature)  # Addresses differ from one copy to the next.
+        return PolicyModel, (self.player, self.temperature)  # Addresses differ from one copy to the next.
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Policy":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "PolicyModel":
         return self  # Each game's champion is a copy, and all of them can share the weights.
 
     def answers(self, games: np.ndarray, options: GameOptions) -> np.ndarray:
-        """An `Answer` for the actor of each of these records of games."""
-        answers = np.zeros(len(games), Answer.dtype)
+        """An `Verdict` for the actor of each of these records of games."""
+        answers = np.zeros(len(games), Verdict.dtype)
         if self.source.address:
             _ask_about_each.unchecked(self.source, games, answers)
             return answers
@@ -112,7 +112,7 @@ class Policy:
         return answers
 
 
-def sources_of(policies: Sequence[Policy]) -> np.ndarray:
+def sources_of(policies: Sequence[PolicyModel]) -> np.ndarray:
     return np.array([policy.source.scalar for policy in policies], Source.dtype)
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_agents.champion.policies import Answers, Games, Policy, Sources, ask, sources_of
-from citadels_agents.ppo.sparse.forward import Answer
+from citadels_agents.champion.policies import Answers, Games, PolicyModel, Sources, ask, sources_of
+from citadels_agents.networks.sparse.forward import Verdict
 from citadels_agents.search.obvious import obvious_move
 from citadels_agents.threads import in_shares
 from citadels_env import View
@@ -48,7 +48,7 @@ class World(Record):
     policy: Any = field(np.int8, MAX_SEATS)
 
 
-class Rollout(Record):
+class Playout(Record):
     policy: Any = field(np.int8, MAX_SEATS)
     asked: int = field(np.int8)  # the policy for which Python has to answer before it goes on, or NOTHING
     judged: int = field(np.int64)  # bits: seats
@@ -56,7 +56,7 @@ class Rollout(Record):
 
 
 Worlds = Annotated[Any, array_of(World)]
-Rollouts = Annotated[Any, array_of(Rollout)]
+Rollouts = Annotated[Any, array_of(Playout)]
 
 
 @jit
@@ -69,7 +69,7 @@ def _seed_of_choice(g: State) -> int:
 
 
 @jit
-def _sampled(answer: Answer, temperature: float, seed: int) -> int:
+def _sampled(answer: Verdict, temperature: float, seed: int) -> int:
     """By the Gumbel-max trick, so that a small change in the logits seldom changes the action."""
     best, most = 0, -np.inf
     for place in range(answer.count):
@@ -80,7 +80,7 @@ def _sampled(answer: Answer, temperature: float, seed: int) -> int:
 
 
 @jit
-def _has_answer(g: State, rollout: Rollout, policy: int, sources: Sources, answer: Answer) -> bool:
+def _has_answer(g: State, rollout: Playout, policy: int, sources: Sources, answer: Verdict) -> bool:
     if sources[policy].address:
         ask(sources[policy], g, _seed_of_choice(g), answer)
         return True
@@ -89,7 +89,7 @@ def _has_answer(g: State, rollout: Rollout, policy: int, sources: Sources, answe
 
 
 @jit
-def _play_on(g: State, rollout: Rollout, round_number: int, sources: Sources, answer: Answer) -> None:
+def _play_on(g: State, rollout: Playout, round_number: int, sources: Sources, answer: Verdict) -> None:
     """Until every seat is judged, the game ends, or Python has to answer."""
     while not is_over(g):
         policy, action, is_known = rollout.policy[g.actor], NO_ACTION, False
@@ -146,15 +146,15 @@ def _go_on(view: State, sources: Sources, games: Games, rollouts: Rollouts, answ
 
 
 def simulate(
-    view: View, policies: Sequence[Policy], worlds: np.ndarray, actions: np.ndarray, threads: int
+    view: View, policies: Sequence[PolicyModel], worlds: np.ndarray, actions: np.ndarray, threads: int
 ) -> np.ndarray:
     """[world, action, seat] chances of winning. They do not depend on `threads`."""
-    sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(actions)), Rollout.dtype)
+    sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(actions)), Playout.dtype)
     is_compiled = sources["address"].all()
 
     def work(share: slice) -> None:
         mine = rollouts[share].reshape(-1)
-        games, answers = (np.zeros(1 if is_compiled else len(mine), kind.dtype) for kind in (State, Answer))
+        games, answers = (np.zeros(1 if is_compiled else len(mine), kind.dtype) for kind in (State, Verdict))
         _start.unchecked(view.record, worlds[share], actions, sources, games, mine, answers)
         while len(asked := np.setdiff1d(mine["asked"], NOTHING)):
             for policy in asked:

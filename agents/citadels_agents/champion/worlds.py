@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_agents.champion.policies import Answers, Games, Policy
+from citadels_agents.champion.policies import Answers, Games, PolicyModel
 from citadels_agents.champion.rollouts import World, Worlds
-from citadels_agents.ppo.sparse.forward import soften
+from citadels_agents.networks.sparse.forward import soften
 from citadels_env import View
 from citadels_env.bot_api import (
     RANK,
@@ -72,7 +72,7 @@ def rivals_picks(view: View, reached: int) -> np.ndarray:
 
 
 def likelihoods(
-    view: View, worlds: np.ndarray, slots: np.ndarray, models: Sequence[Policy], rng: np.random.Generator
+    view: View, worlds: np.ndarray, slots: np.ndarray, models: Sequence[PolicyModel], rng: np.random.Generator
 ) -> np.ndarray:
     """[world, seat, model] the chance that the seat, playing as the model does, made its picks at these steps.
 

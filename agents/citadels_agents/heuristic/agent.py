@@ -8,8 +8,8 @@ from citadels_agents.base import CompiledAgent
 from citadels_agents.heuristic.policy import choose
 from citadels_agents.heuristic.styles import STYLES
 from citadels_agents.heuristic.weights import WEIGHTS
-from citadels_env._support.names import known_keys, lookup
 from citadels_env.bot_api import CompiledBot
+from citadels_env.common.names import known_keys, lookup
 
 
 class HeuristicAgent(CompiledAgent):

@@ -11,7 +11,7 @@ from citadels_agents.llm.server import DEFAULT_KEY_VARIABLE, ChatServer, Reply
 from citadels_agents.parameters import real_number
 from citadels_agents.remote import RemoteAgent
 from citadels_env import Action, View
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_env.render.prompt import RECENT_EVENTS
 
 Messages = list[dict[str, str]]

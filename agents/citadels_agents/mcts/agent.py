@@ -11,13 +11,13 @@ import numpy as np
 from citadels_agents.heuristic import HeuristicAgent
 from citadels_agents.mcts.search import choose
 from citadels_agents.mcts.searcher import Evaluator, Searcher
-from citadels_agents.mcts.settings import Rollout
+from citadels_agents.mcts.settings import RolloutBot
 from citadels_agents.parameters import real_number
 from citadels_agents.search import ActionReport, SearchReport
 from citadels_agents.search.obvious import obvious_move
 from citadels_env import ACTIONS, Action, CompiledBot, View
-from citadels_env._support.names import lookup, whole_number
 from citadels_env.bot_api import NO_ACTION
+from citadels_env.common.names import lookup, whole_number
 from citadels_env.compiled_bots import choices_of, stream_from
 from citadels_env.options import MAX_ROUNDS
 
@@ -26,11 +26,11 @@ MAX_SIMULATIONS = 10**9
 MAX_THREADS = 256
 
 
-def _rollout_policy(rollout: Any) -> tuple[Rollout, HeuristicAgent]:
+def _rollout_policy(rollout: Any) -> tuple[RolloutBot, HeuristicAgent]:
     if type(rollout) is HeuristicAgent:
-        return Rollout.HEURISTIC, rollout
-    name = lookup(rollout, [policy.name.lower() for policy in Rollout], "rollout policy")
-    return Rollout[name.upper()], HeuristicAgent()
+        return RolloutBot.HEURISTIC, rollout
+    name = lookup(rollout, [policy.name.lower() for policy in RolloutBot], "rollout policy")
+    return RolloutBot[name.upper()], HeuristicAgent()
 
 
 class MCTSAgent:

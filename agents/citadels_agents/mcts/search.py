@@ -10,7 +10,7 @@ from citadels_agents import greedy, random_bot
 from citadels_agents.heuristic import policy as heuristic
 from citadels_agents.heuristic.guessing import appeal
 from citadels_agents.mcts.evaluation import judge
-from citadels_agents.mcts.settings import Rollout, read_settings
+from citadels_agents.mcts.settings import RolloutBot, read_settings
 from citadels_agents.mcts.tree import (
     MAX_PATH,
     ROOT,
@@ -58,9 +58,9 @@ _new_stream, _new_state, _new_search, _new_path = map(on_stack, (Stream, State, 
 def _policy_move(g: State, parameters: Floats, rng: Stream) -> int:
     """These bots read only what the actor's view holds, which a test checks, so no view need be made for them."""
     rollout = read_settings(parameters).rollout
-    if rollout == Rollout.HEURISTIC:
+    if rollout == RolloutBot.HEURISTIC:
         return heuristic.choose(g, parameters, rng)
-    if rollout == Rollout.GREEDY:
+    if rollout == RolloutBot.GREEDY:
         return greedy.choose(g, parameters, rng)
     return random_bot.choose(g, parameters, rng)
 
@@ -82,7 +82,7 @@ def descend(view: State, parameters: Floats, search: Search, tree: Tree, world: 
     action, edge = select(tree, search, settings, view, node, search.policy_action)
     # Common random numbers: each action meets the same worlds and the same noise in the rivals' play.
     sample_world(view, view.actor, world, derive(search.seed, Purpose.WORLD, tree[edge].visits))
-    if settings.rollout != Rollout.RANDOM and settings.reading != 0:
+    if settings.rollout != RolloutBot.RANDOM and settings.reading != 0:
         redraft(view, search.picks, world)
     rng.counter = derive(world.seed, Purpose.BOT)
     path.length = 0

@@ -7,13 +7,13 @@ from citadels_env.compiling import Code, field
 from citadels_env.compiling.scratch import laid_over
 
 
-class Rollout(Code):
+class RolloutBot(Code):
     HEURISTIC = 0
     GREEDY = 1
     RANDOM = 2
 
 
-class Settings(Weights):
+class SearchSettings(Weights):
     """The heuristic's weights come first, so that the same parameters can be handed on to it."""
 
     simulations: float = field(np.float64)
@@ -23,4 +23,4 @@ class Settings(Weights):
     rollout: float = field(np.float64)
 
 
-read_settings = laid_over(Settings)
+read_settings = laid_over(SearchSettings)

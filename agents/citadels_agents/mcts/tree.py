@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_agents.mcts.settings import Settings
+from citadels_agents.mcts.settings import SearchSettings
 from citadels_agents.search.worlds import PickModel
 from citadels_env.bot_api import MAX_LEGAL, MAX_SEATS, State, entry, jit
 from citadels_env.compiling import Record, array_of, field, mix
@@ -100,7 +100,9 @@ def visit(tree: Tree, path: Path, index: int) -> None:
 
 
 @jit
-def select(tree: Tree, search: Search, settings: Settings, g: State, node: int, policy_action: int) -> tuple[int, int]:
+def select(
+    tree: Tree, search: Search, settings: SearchSettings, g: State, node: int, policy_action: int
+) -> tuple[int, int]:
     """The action to try at a node, and its edge: PUCT, with each action's availability for the node's visits."""
     seat, key = g.actor, tree[node].key
     mean = tree[node].wins[seat] / max(1, tree[node].visits)

@@ -10,14 +10,14 @@ from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.chance import Purpose, Stream, derive
 from citadels_env.engine.encoding import Encoding, Vector, write_mask, write_observation, write_secrets
-from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, SeatedBots, bot_choice, seed_bots
 from citadels_env.engine.loops.menus import Menus, write_menu
 from citadels_env.engine.loops.sharing import BLOCK, Shares, next_block
 from citadels_env.engine.payoffs import payoff, was_cut_short
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.play import advance, is_over, new_game
 from citadels_env.engine.sparse import write_sparse
-from citadels_env.engine.state import RARELY_READ_BYTES, Event, State, States
+from citadels_env.engine.state import RARELY_READ_BYTES, EventRecord, State, States
 
 
 class Row(Record):
@@ -26,7 +26,7 @@ class Row(Record):
     setup: Setup = field(Setup)
     seed: int = field(np.int64)  # the seeds of the row's games derive from it
     games: int = field(np.int64)  # started so far
-    seating: Seating = field(Seating)
+    seating: SeatedBots = field(SeatedBots)
     next_bot: list[int] = field(np.int16, MAX_SEATS)  # the seating from the next game on
 
 
@@ -38,7 +38,7 @@ class Order(Code):
     OBSERVE = 2
 
 
-class Settings(Record):
+class BatchSettings(Record):
     order: int = field(np.int8)
     encoding: Encoding = field(Encoding)
     reward: int = field(np.int8)
@@ -54,7 +54,7 @@ Matrix = Annotated[Any, array_of(np.float32, 2)]
 Masks = Annotated[Any, array_of(np.int8, 2)]
 Scores = Annotated[Any, array_of(np.int64, 2)]
 Flags = Annotated[Any, array_of(np.bool_)]
-Logs = Annotated[Any, array_of(Event, 2)]  # [row, event] rings of the latest events; no rows if none are kept
+Logs = Annotated[Any, array_of(EventRecord, 2)]  # [row, event] rings of the latest events; no rows if none are kept
 
 
 @jit
@@ -66,7 +66,7 @@ def _fetch(g: State, row: Row) -> None:
 
 
 @jit
-def observe(g: State, seat: int, settings: Settings, out: Vector) -> None:
+def observe(g: State, seat: int, settings: BatchSettings, out: Vector) -> None:
     if settings.sparse:
         write_sparse(g, seat, out.view(np.int16))
     else:
@@ -85,7 +85,7 @@ def _run_to_caller(
     g: State,
     view: State,
     row: Row,
-    settings: Settings,
+    settings: BatchSettings,
     bots: Bots,
     parameters: Parameters,
     logs: Logs,
@@ -122,7 +122,7 @@ def seed_rows(rows: Rows, rng: Stream) -> None:
 
 @entry
 def run_rows(
-    settings: Settings,
+    settings: BatchSettings,
     bots: Bots,
     parameters: Parameters,
     games: States,

@@ -19,7 +19,7 @@ class Bot(Record):
     needs_view: bool = field(np.bool_)  # false for a bot that reads nothing but the legal actions
 
 
-class Seating(Record):
+class SeatedBots(Record):
     """The bots in one game."""
 
     bot: list[int] = field(np.int16, MAX_SEATS)  # [seat] an index into the bots, or NO_BOT
@@ -31,13 +31,13 @@ Parameters = Annotated[Any, array_of(np.float64, 2)]  # [bot, parameter]
 
 
 @jit
-def seed_bots(seating: Seating, seed: int) -> None:
+def seed_bots(seating: SeatedBots, seed: int) -> None:
     for seat in range(MAX_SEATS):
         seating.rng[seat].counter = derive(seed, Purpose.BOT, seat)
 
 
 @jit
-def bot_choice(g: State, view: State, seating: Seating, bots: Bots, parameters: Parameters) -> int:
+def bot_choice(g: State, view: State, seating: SeatedBots, bots: Bots, parameters: Parameters) -> int:
     """The action of the bot in the actor's seat. `view` is space for its view."""
     if g.legal_count == 1:
         return g.legal[0]

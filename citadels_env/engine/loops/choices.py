@@ -6,8 +6,8 @@ import numpy as np
 
 from citadels_env.compiling import Ints, Record, array_of, entry, field
 from citadels_env.engine.encoding import write_mask
-from citadels_env.engine.loops.batch import Masks, Matrix, Scores, Settings, observe
-from citadels_env.engine.loops.bots import Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.loops.batch import BatchSettings, Masks, Matrix, Scores, observe
+from citadels_env.engine.loops.bots import Bots, Parameters, SeatedBots, bot_choice, seed_bots
 from citadels_env.engine.loops.games import Lineups
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.play import advance, is_legal, is_over, new_game
@@ -19,7 +19,7 @@ class Cursor(Record):
 
     game: int = field(np.int64)
     step: int = field(np.int64)  # 0 before the game is dealt
-    seating: Seating = field(Seating)
+    seating: SeatedBots = field(SeatedBots)
 
 
 class Choice(Record):
@@ -37,7 +37,7 @@ Wanted = Annotated[Any, array_of(np.bool_, 2)]  # [game, seat]
 @entry
 def write_choices(
     setup: Setup,
-    settings: Settings,
+    settings: BatchSettings,
     seeds: Ints,
     lineups: Lineups,
     wanted: Wanted,

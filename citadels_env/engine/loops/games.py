@@ -6,7 +6,7 @@ import numpy as np
 
 from citadels_env.compiling import Ints, array_of, clear, entry
 from citadels_env.compiling.scratch import on_stack
-from citadels_env.engine.loops.bots import Bots, Parameters, Seating, bot_choice, seed_bots
+from citadels_env.engine.loops.bots import Bots, Parameters, SeatedBots, bot_choice, seed_bots
 from citadels_env.engine.loops.sharing import Shares, next_block
 from citadels_env.engine.payoffs import Outcomes, write_outcome
 from citadels_env.engine.phases.setup import Setup
@@ -15,7 +15,7 @@ from citadels_env.engine.state import State
 
 Lineups = Annotated[Any, array_of(np.int16, 2)]  # [game, seat] an index into the bots
 
-_new_state, _new_seating = on_stack(State), on_stack(Seating)
+_new_state, _new_seating = on_stack(State), on_stack(SeatedBots)
 
 
 @entry
@@ -48,7 +48,7 @@ def play_many(
 
 
 @entry
-def next_choice(g: State, view: State, seating: Seating, bots: Bots, parameters: Parameters) -> int:
+def next_choice(g: State, view: State, seating: SeatedBots, bots: Bots, parameters: Parameters) -> int:
     """One choice of `play_many`, for a caller that steps the game itself."""
     if g.tally.steps == 0:
         seed_bots(seating, g.seed)

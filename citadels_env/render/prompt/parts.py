@@ -2,8 +2,8 @@
 
 from typing import Self
 
-from citadels_env._support.names import whole_number
 from citadels_env._tables.seat_table import SeatTable
+from citadels_env.common.names import whole_number
 from citadels_env.render.prompt.choices import describe_choices
 from citadels_env.render.prompt.rules import describe_rules
 from citadels_env.render.text import describe_view

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from citadels_env import Action, Game, Replay, View
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_env.options import check_seed
 from citadels_experiments.analysis.estimates import NEGLIGIBLE
 from citadels_experiments.analysis.move_order import certain_view_after, commute

@@ -10,7 +10,7 @@ from citadels_agents import make_agent
 from citadels_agents.seats import BotError, Seat
 from citadels_agents.specs import is_bot
 from citadels_env import Game, View
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_env.options import SEED_LIMIT
 from citadels_experiments.analysis.estimates import Estimates
 

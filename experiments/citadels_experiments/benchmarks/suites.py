@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from citadels_env import BatchEnv, Game
-from citadels_env.engine.state import State
+from citadels_env.bot_api import State
 from citadels_experiments.benchmarks import loops, serving
 from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
 from citadels_experiments.benchmarks.rows import Row, make_row

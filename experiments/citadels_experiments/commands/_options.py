@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from citadels_env._support.files import user_path
+from citadels_env.common.files import user_path
 from citadels_experiments.config_files import apply_overrides, read_mapping
 
 _MAX_MOVE_SECONDS = 86_400

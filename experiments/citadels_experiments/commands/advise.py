@@ -10,19 +10,19 @@ import typer
 
 from citadels_agents.specs import BotSpec
 from citadels_env import Game
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_env.replays import FORMAT
 from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments._support.text import printable
 from citadels_experiments.analysis import advise
 from citadels_experiments.analysis.advice import check_is_to_decide
 from citadels_experiments.analysis.searches import DEFAULT_BOT, DEFAULT_SEARCHES, analyst, checked_searches
-from citadels_experiments.analysis.terminal import advice_parts, progress_bar
 from citadels_experiments.commands._options import Analyst, AsJson, Searches, SearchSeed
 from citadels_experiments.config_files import read_mapping
-from citadels_experiments.display.terminal import make_console
-from citadels_experiments.display.words import find_seat, seat_names
 from citadels_experiments.errors import users_mistake
+from citadels_experiments.play.advice.terminal import advice_parts, progress_bar
+from citadels_experiments.play.display.terminal import make_console
+from citadels_experiments.play.display.words import find_seat, seat_names
 from citadels_experiments.referee.building import build_here
 
 _OTHER_DEALS = 4  # that a position is loaded with, to find what it leaves to chance

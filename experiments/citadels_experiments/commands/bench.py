@@ -10,12 +10,12 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from citadels_env._support.names import lookup
+from citadels_env.common.names import lookup
 from citadels_experiments.benchmarks.rows import Row
 from citadels_experiments.benchmarks.suites import DEFAULT_SUITES, SUITES
 from citadels_experiments.benchmarks.timing import FULL, QUICK
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.provenance import provenance
+from citadels_experiments.runs.provenance import provenance
 
 BENCH_VERSION = 1
 NOTE = (

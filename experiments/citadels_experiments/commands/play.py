@@ -9,17 +9,17 @@ import typer
 
 from citadels_agents.specs import BotSpec
 from citadels_env import Game
-from citadels_env._support.names import lookup
 from citadels_env.catalogue.presets import RULE_SETS, SWITCHES
+from citadels_env.common.names import lookup
 from citadels_experiments._support.signals import handling
 from citadels_experiments.commands._options import HouseRules, MoveSeconds, house_rules_from
-from citadels_experiments.display.terminal import make_console
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.match import SaveFile
-from citadels_experiments.match.saving import lock_of
+from citadels_experiments.play.display.terminal import make_console
+from citadels_experiments.play.match import SaveFile
+from citadels_experiments.play.match.saving import lock_of
+from citadels_experiments.play.terminal.dialogue import Dialogue
+from citadels_experiments.play.terminal.opening import new_match, player, resumed_match
 from citadels_experiments.referee.jobs import MOVE_SECONDS, Limits
-from citadels_experiments.terminal_game.dialogue import Dialogue
-from citadels_experiments.terminal_game.opening import new_match, player, resumed_match
 
 DEFAULT_BOT = "heuristic"
 DEFAULT_NAME = "Human"

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from citadels_env import ReplayError
-from citadels_env._support.files import write_atomic
+from citadels_env.common.files import write_atomic
 from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments._support.text import printable
-from citadels_experiments.display.replay_text import replay_lines
-from citadels_experiments.display.terminal import make_console
-from citadels_experiments.display.words import find_seat, seat_names
 from citadels_experiments.errors import UserError
-from citadels_experiments.replay_page import is_page, render_page
+from citadels_experiments.play.display.replay_text import replay_lines
+from citadels_experiments.play.display.terminal import make_console
+from citadels_experiments.play.display.words import find_seat, seat_names
+from citadels_experiments.play.replay_page import is_page, render_page
 
 
 def command(

@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from citadels_agents.specs import BotSpec
-from citadels_env._support.files import write_atomic
+from citadels_env.common.files import write_atomic
 from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments.analysis import review
-from citadels_experiments.analysis.charts import chart_page
 from citadels_experiments.analysis.searches import DEFAULT_BOT, DEFAULT_SEARCHES, analyst, checked_searches
-from citadels_experiments.analysis.terminal import progress_bar, review_parts
 from citadels_experiments.commands._options import Analyst, AsJson, Searches, SearchSeed
-from citadels_experiments.display.terminal import make_console
-from citadels_experiments.display.words import find_seat, seat_names
 from citadels_experiments.errors import UserError, users_mistake
+from citadels_experiments.play.advice.charts import chart_page
+from citadels_experiments.play.advice.terminal import progress_bar, review_parts
+from citadels_experiments.play.display.terminal import make_console
+from citadels_experiments.play.display.words import find_seat, seat_names
 from citadels_experiments.referee.building import build_here
 
 

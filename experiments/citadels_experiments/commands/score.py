@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from citadels_experiments._support.text import printable
-from citadels_experiments.calculator.reading import NAME_KEYS, Sheet
-from citadels_experiments.calculator.scoring import Question, remarks, score
 from citadels_experiments.commands._options import HouseRules, house_rules_from
 from citadels_experiments.config_files import read_mapping
-from citadels_experiments.display.terminal import make_console, score_sheet, verdict
 from citadels_experiments.errors import UserError
+from citadels_experiments.play.calculator.reading import NAME_KEYS, Sheet
+from citadels_experiments.play.calculator.scoring import Question, remarks, score
+from citadels_experiments.play.display.terminal import make_console, score_sheet, verdict
 
 
 def command(

@@ -12,10 +12,10 @@ from citadels_experiments._support.signals import handling
 from citadels_experiments._support.text import printable
 from citadels_experiments.commands._options import MoveSeconds
 from citadels_experiments.errors import UserError, users_mistake
+from citadels_experiments.play.web.bots import ABOUT, OfferedBots
+from citadels_experiments.play.web.lobby import Lobby
+from citadels_experiments.play.web.server import LOOPBACK, Server, addresses, listen
 from citadels_experiments.referee.jobs import MOVE_SECONDS
-from citadels_experiments.web.bots import ABOUT, Roster
-from citadels_experiments.web.lobby import Lobby
-from citadels_experiments.web.server import LOOPBACK, Server, addresses, listen
 
 DEFAULT_HINTS = "champion"
 
@@ -42,7 +42,7 @@ def command(
     if wrong := [name for name in allow_host or () if set(name) & set("*/: ")]:
         raise UserError(f"--allow-host takes a bare name, such as games.example.org, not {wrong[0]!r}")
     with users_mistake():
-        roster = Roster(
+        roster = OfferedBots(
             [BotSpec.parse(bot, folder=".") for bot in bots or ABOUT], BotSpec.parse(hints, folder="."), move_seconds
         )
     with handling("SIGTERM", "SIGHUP"), listen(host, port) as listener:

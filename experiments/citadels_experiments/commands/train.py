@@ -18,7 +18,7 @@ def command(
     """Train a network by self-play. The same command resumes a run that was stopped."""
     # Imported here because torch takes seconds to load, which `citadels --help` should not pay.
     from citadels_experiments.training.config import TrainConfig
-    from citadels_experiments.training.run import MODEL_FILE, train
+    from citadels_experiments.training.runner.run import MODEL_FILE, train
 
     folder = out or Path("runs") / Path(config).stem
     trainer = train(load_config(config, TrainConfig, overrides or []), folder)

@@ -1,6 +1,6 @@
 """Reading and checking users' YAML and JSON."""
 
-from citadels_env._support.overrides import with_value
+from citadels_env.common.overrides import with_value
 from citadels_experiments.config_files.loading import (
     MAX_BYTES,
     SHIPPED_CONFIGS,

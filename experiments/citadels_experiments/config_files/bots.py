@@ -10,8 +10,8 @@ from citadels_agents.model_files import DEFAULT_MODEL, FIRST_MODEL, SHIPPED_MODE
 from citadels_agents.specs import describe, type_name
 from citadels_experiments.config_files.fields import one_of
 from citadels_experiments.config_files.loading import Settings
-from citadels_experiments.output_folder import RUN_FILE, read_run
 from citadels_experiments.referee.jobs import MAX_SECONDS, MOVE_SECONDS, Limits
+from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 
 
 class AgentConfig(Settings):

@@ -8,7 +8,7 @@ from pydantic import (
     BeforeValidator,
 )
 
-from citadels_env._support.names import lookup, suggest
+from citadels_env.common.names import lookup, suggest
 from citadels_env.options import OPTION_NAMES
 
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from citadels_env._support import yaml_text
-from citadels_env._support.files import read_text, user_path
-from citadels_env._support.names import find_name, suggest
-from citadels_env._support.overrides import overridden, shown
+from citadels_env.common import yaml_text
+from citadels_env.common.files import read_text, user_path
+from citadels_env.common.names import find_name, suggest
+from citadels_env.common.overrides import overridden, shown
 from citadels_experiments.config_files.problems import problems_in, silent_misreads
 from citadels_experiments.errors import UserError, check_version, users_mistake
 

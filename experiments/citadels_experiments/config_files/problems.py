@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from citadels_env._support.names import suggest, two_readings
-from citadels_env._support.overrides import shown
+from citadels_env.common.names import suggest, two_readings
+from citadels_env.common.overrides import shown
 
 
 def problems_in(error: ValidationError, data: Any, model: type[BaseModel]) -> Iterator[str]:

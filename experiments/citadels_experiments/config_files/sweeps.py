@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from citadels_env._support.overrides import with_value
+from citadels_env.common.overrides import with_value
 from citadels_experiments.errors import UserError, users_mistake
 
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from citadels_env import GameOptions
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import Inputs
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.tournament.results import GAMES, Results
 from citadels_experiments.tournament.shards import read_metadata
 

@@ -10,10 +10,9 @@ import pyarrow as pa
 
 from citadels_agents.seats import Note, loop_bot
 from citadels_env import ACTIONS
+from citadels_env.bot_api import State
 from citadels_env.compiled_bots import Roster
-from citadels_env.engine.loops.batch import Settings
-from citadels_env.engine.loops.choices import Choice, Cursor, write_choices
-from citadels_env.engine.state import State
+from citadels_env.loop_api import BatchSettings, Choice, Cursor, write_choices
 from citadels_env.observations import Encoder, SparseEncoder
 from citadels_experiments.dataset.games import Games
 from citadels_experiments.errors import UserError
@@ -48,7 +47,7 @@ class Replayer:
     def __init__(self, names: Sequence[str], open_bot: Callable[[str], Any], encoder: Encoder, schema: pa.Schema):
         self._names, self._open_bot, self._encoder, self._schema = pa.array(names), open_bot, encoder, schema
         self._roster, self._numbers = Roster(), np.full(len(names), -1, np.int16)
-        self._settings = Settings()
+        self._settings = BatchSettings()
         self._settings.encoding, self._settings.sparse = encoder.record.scalar, isinstance(encoder, SparseEncoder)
 
     def seat_bots(self, games: Games) -> None:

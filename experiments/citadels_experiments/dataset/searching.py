@@ -11,9 +11,9 @@ from citadels_agents.seats import BotError, Note
 from citadels_agents.specs import BotSpec
 from citadels_experiments.dataset.games import Games
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import Inputs
-from citadels_experiments.referee.jobs import Job, Limits, Seating
+from citadels_experiments.referee.jobs import Fixture, Job, Limits
 from citadels_experiments.referee.processes import Referees
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.tournament.executors import Workers
 
 _GAMES_PER_WORKER = 16  # at a time
@@ -70,7 +70,7 @@ class Searches:
 
     def _ask(self, games: Games, index: int) -> dict[str, Any]:
         bots, number = games.bots[index].tolist(), int(games.numbers[index])
-        seating = Seating(number, int(games.seeds[index]), tuple(range(len(bots))))
+        seating = Fixture(number, int(games.seeds[index]), tuple(range(len(bots))))
         moves, inputs = games.moves_of(index).tolist(), Inputs(self._inputs.files, self._inputs.written)
         if not moves:
             job = Job(list(map(self._player, bots)), games.options, [seating], self._limits)

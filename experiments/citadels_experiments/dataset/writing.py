@@ -16,19 +16,19 @@ import pyarrow.parquet as pq
 
 from citadels_agents.specs import BotSpec
 from citadels_env import ACTIONS, ENV_VERSION, GameOptions
-from citadels_env._support.files import atomic_path, user_path
-from citadels_env._support.names import lookup
+from citadels_env.common.files import atomic_path, user_path
+from citadels_env.common.names import lookup
 from citadels_env.observations import ENCODINGS, Encoder, encoder_for
 from citadels_experiments.dataset.games import Games, saved_games
 from citadels_experiments.dataset.rows import Replayer, schema_for
 from citadels_experiments.dataset.searching import Searches
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.inputs import Inputs
-from citadels_experiments.output_folder import LOCK_FILE, RUN_FILE, claim_folder
-from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.output_folder import LOCK_FILE, RUN_FILE, claim_folder
+from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.tournament.config import bot_named
 from citadels_experiments.tournament.executors import local_workers
 from citadels_experiments.tournament.results import Results

@@ -13,9 +13,9 @@ from typing import Any
 
 from citadels_agents.seats import BotError
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import Inputs
 from citadels_experiments.referee.guard import timed_out
 from citadels_experiments.referee.journal import ENTRY, Call, read_journal
+from citadels_experiments.runs.inputs import Inputs
 
 
 class Died(Exception):

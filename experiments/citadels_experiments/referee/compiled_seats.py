@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 from citadels_agents import random_bot
 from citadels_env import ACTIONS, Action, CompiledBot, Game
+from citadels_env.bot_api import State
 from citadels_env.compiled_bots import Roster
-from citadels_env.engine.loops.bots import Seating
-from citadels_env.engine.loops.games import next_choice
-from citadels_env.engine.state import State
+from citadels_env.loop_api import SeatedBots, next_choice
 
 _MAX_ROSTER = 256  # a bot whose `reset` changes its parameters is a new member in each game
 
@@ -19,7 +18,7 @@ class CompiledSeats:
         """Passing the seats of an `earlier` game saves listing the same bots again."""
         reuse = earlier if earlier and len(earlier._roster.members) < _MAX_ROSTER else None
         self._roster: Roster = reuse._roster if reuse else Roster([CompiledBot(random_bot.choose, needs_view=False)])
-        self._game, self._view, self._seating = game, State(), Seating()
+        self._game, self._view, self._seating = game, State(), SeatedBots()
         self.choose()  # The first choice seeds the streams. Until the seats are filled, it is `random`'s.
         self.seats = set(bots)
         for seat, bot in bots.items():

@@ -14,7 +14,7 @@ from citadels_experiments.referee.building import build, warm_up
 from citadels_experiments.referee.chance import seed_globals, state_of_globals
 from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import Guard
-from citadels_experiments.referee.jobs import Fault, Job, Played, Seating
+from citadels_experiments.referee.jobs import Fault, Fixture, Job, Played
 from citadels_experiments.referee.journal import Call, Stage
 
 GAMES_AT_ONCE = 256  # when a bot acts in batches
@@ -32,12 +32,12 @@ def play(guard: Guard, job: Job) -> Iterator[Played]:
         guard.reads.watch(spec)
 
 
-class Table:
+class RefereedGame:
     """A game in progress."""
 
     compiled: CompiledSeats
 
-    def __init__(self, seating: Seating, options: GameOptions) -> None:
+    def __init__(self, seating: Fixture, options: GameOptions) -> None:
         self.seating = seating
         self.game = Game(seed=seating.seed, **options.as_dict())
         self.seats: dict[int, Seat] = {}  # all but the forfeited
@@ -74,7 +74,7 @@ class Referee:
         self.instances: dict[tuple[int, int, int], Any] = {}
         self.latest: CompiledSeats | None = None
 
-    def play(self) -> Iterator[Table]:
+    def play(self) -> Iterator[RefereedGame]:
         """Yield each table when its game ends, or a fault stops it."""
         width = GAMES_AT_ONCE if self.job.batching and self.batched else 1
         for start in range(0, len(self.job.games), GAMES_AT_ONCE):
@@ -87,7 +87,7 @@ class Referee:
                 width = 1
                 yield from self._play_together([seating])
 
-    def _play_together(self, seatings: Sequence[Seating]) -> Iterator[Table]:
+    def _play_together(self, seatings: Sequence[Fixture]) -> Iterator[RefereedGame]:
         """Games cannot share the global generators and still repeat themselves. At a draw, the rest are given up."""
         agents = [self._agents(lane, seating) for lane, seating in enumerate(seatings)]
         seed_globals("game", seatings[0].seed)
@@ -120,7 +120,7 @@ class Referee:
     def _build(self, bot: int) -> Any:
         return build(self.guard, self.job.bots[bot], self.job.limits, bot)
 
-    def _agents(self, lane: int, seating: Seating) -> list[Any]:
+    def _agents(self, lane: int, seating: Fixture) -> list[Any]:
         """Each seat has an instance of its own. Games in progress share it only if it keeps no state per game."""
         keys = [(bot, seat, 0 if bot in self.shared else lane) for seat, bot in enumerate(seating.bots)]
         for key in keys:
@@ -128,8 +128,8 @@ class Referee:
                 self.instances[key] = self.spare.pop(key[0]) if key[0] in self.spare else self._build(key[0])
         return [self.instances[key] for key in keys]
 
-    def _seat(self, seating: Seating, agents: list[Any]) -> Table:
-        table, compiled = Table(seating, self.job.options), {}
+    def _seat(self, seating: Fixture, agents: list[Any]) -> RefereedGame:
+        table, compiled = RefereedGame(seating, self.job.options), {}
         for number, (bot, agent) in enumerate(zip(seating.bots, agents, strict=True)):
             if not self._stopped(table) and (seat := self._ask(table, number, Seat, agent, number, self.job.options)):
                 table.seats[number] = seat
@@ -138,10 +138,10 @@ class Referee:
         table.compiled = self.latest = CompiledSeats(table.game, compiled, self.latest)
         return table
 
-    def _stopped(self, table: Table) -> bool:
+    def _stopped(self, table: RefereedGame) -> bool:
         return bool(table.faults) and not self.job.forfeit
 
-    def _advance(self, table: Table) -> int | None:
+    def _advance(self, table: RefereedGame) -> int | None:
         """Play on until a bot that is waited for must decide, and return its seat."""
         while (seat := table.game.actor) is not None and not self._stopped(table):
             bot = table.seating.bots[seat]
@@ -158,10 +158,10 @@ class Referee:
                 self._act_alone(table, seat)
         return None
 
-    def _act_alone(self, table: Table, seat: int) -> None:
+    def _act_alone(self, table: RefereedGame, seat: int) -> None:
         self._move(table, seat, table.seats[seat].act, table.game, table.rngs[seat])
 
-    def _act_together(self, bot: int, seat: int, tables: list[Table]) -> None:
+    def _act_together(self, bot: int, seat: int, tables: list[RefereedGame]) -> None:
         first = tables[0]
         views, rngs = [table.game.view(seat) for table in tables], [table.rngs[seat] for table in tables]
         states = [rng.bit_generator.state for rng in rngs]
@@ -181,11 +181,11 @@ class Referee:
             for table, action in zip(tables, actions, strict=True):
                 table.step(action)
 
-    def _move(self, table: Table, seat: int, method: Any, *arguments: Any) -> None:
+    def _move(self, table: RefereedGame, seat: int, method: Any, *arguments: Any) -> None:
         if (action := self._ask(table, seat, method, *arguments)) is not None:
             table.step(action)
 
-    def _ask(self, table: Table, seat: int, method: Any, *arguments: Any) -> Any:
+    def _ask(self, table: RefereedGame, seat: int, method: Any, *arguments: Any) -> Any:
         """Call the seat's bot. If that fails, forfeit the seat and return None."""
         number = table.seating.number
         fatal = self.job.fatal.get((number, seat))

@@ -14,7 +14,6 @@ import numpy as np
 from citadels_agents.seats import BotError, Seat, loop_bot
 from citadels_agents.specs import BUILT_IN, BotSpec
 from citadels_env import Action, GameOptions, View
-from citadels_experiments.inputs import Inputs
 from citadels_experiments.referee.building import Traits, build, build_here, cannot_be_made, traits_of, warm_up
 from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.child import Child, Died
@@ -22,6 +21,7 @@ from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.journal import Call, Stage
 from citadels_experiments.referee.watchdog import WatchedBot
+from citadels_experiments.runs.inputs import Inputs
 
 _DEFAULT_LIMITS = Limits()
 _MOVE = Call(Stage.MOVE)

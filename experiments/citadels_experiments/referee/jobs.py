@@ -29,7 +29,7 @@ class Limits:
         return (self.start_seconds or max(self.move_seconds, _LEAST_START_SECONDS)) if spec.is_users else None
 
 
-class Seating(NamedTuple):
+class Fixture(NamedTuple):
     """One game to play."""
 
     number: int
@@ -41,7 +41,7 @@ class Seating(NamedTuple):
 class Job:
     bots: Sequence[BotSpec]
     options: GameOptions
-    games: Sequence[Seating]
+    games: Sequence[Fixture]
     limits: Limits
     forfeit: bool = False  # whether play goes on after a fault
     batching: bool = True

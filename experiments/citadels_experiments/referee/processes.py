@@ -13,7 +13,6 @@ from citadels_agents.seats import BotError, Note
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
 from citadels_experiments.errors import RunError
-from citadels_experiments.inputs import Inputs
 from citadels_experiments.referee import building, games, loops, remote_games
 from citadels_experiments.referee.annotation import annotate
 from citadels_experiments.referee.building import Traits, build_here, cannot_be_made
@@ -21,7 +20,8 @@ from citadels_experiments.referee.child import Child, Died
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Limits, Played
 from citadels_experiments.referee.journal import Call, Stage
-from citadels_experiments.referee.reply_log import Answer, ReplyLog
+from citadels_experiments.referee.reply_log import LoggedReply, ReplyLog
+from citadels_experiments.runs.inputs import Inputs
 
 _MAX_UNEXPLAINED_DEATHS = 3
 
@@ -144,7 +144,7 @@ class Referees:
 def _play_remotely(child: Child, job: Job, replies: ReplyLog) -> Iterator[Played]:
     known = replies.answers(game.number for game in job.games)
     for item in child.request(remote_games.play, job, known, replies.left()):
-        if isinstance(item, Answer):
+        if isinstance(item, LoggedReply):
             replies.add(item)
         else:
             replies.end_game()

@@ -13,9 +13,9 @@ import citadels_agents
 import citadels_env
 import citadels_experiments
 from citadels_agents.specs import BotSpec
-from citadels_env._support.files import file_digest
+from citadels_env.common.files import file_digest
 from citadels_env.compiling import cache
-from citadels_experiments.inputs import FILE, Inputs
+from citadels_experiments.runs.inputs import FILE, Inputs
 
 MAX_FILES = 1000
 _EVENTS = frozenset({"exec", "import", "open", "sqlite3.connect"})

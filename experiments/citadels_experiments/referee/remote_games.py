@@ -11,13 +11,15 @@ from citadels_env import ACTIONS, Action
 from citadels_experiments.errors import RunError
 from citadels_experiments.referee.building import warm_up
 from citadels_experiments.referee.chance import seed_globals
-from citadels_experiments.referee.games import Referee, Table
+from citadels_experiments.referee.games import Referee, RefereedGame
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Played
-from citadels_experiments.referee.reply_log import Answer, Place, place_of, spending
+from citadels_experiments.referee.reply_log import LoggedReply, Place, place_of, spending
 
 
-def play(guard: Guard, job: Job, known: Mapping[Place, Answer], left: Mapping[str, int]) -> Iterator[Answer | Played]:
+def play(
+    guard: Guard, job: Job, known: Mapping[Place, LoggedReply], left: Mapping[str, int]
+) -> Iterator[LoggedReply | Played]:
     """Yield each new answer and each game as it ends. Games stay unfinished if the budget that is `left` runs out."""
     warm_up(job.options)
     yield from _RemoteReferee(replace(job, batching=False), guard, known, left).play_overlapping()
@@ -26,7 +28,7 @@ def play(guard: Guard, job: Job, known: Mapping[Place, Answer], left: Mapping[st
 
 
 class _RemoteReferee(Referee):
-    def __init__(self, job: Job, guard: Guard, known: Mapping[Place, Answer], left: Mapping[str, int]) -> None:
+    def __init__(self, job: Job, guard: Guard, known: Mapping[Place, LoggedReply], left: Mapping[str, int]) -> None:
         super().__init__(job, guard)
         remote = {bot: agent for bot, agent in self.spare.items() if isinstance(agent, RemoteAgent)}
         self.waited_for = set(remote)
@@ -34,13 +36,15 @@ class _RemoteReferee(Referee):
         self.shared -= self.waited_for
         self.width = min((agent.concurrency for agent in remote.values()), default=1)
         self.known, self.left, self.spent = known, left, Counter[str]()
-        self.calls: dict[Future[Action], tuple[int, Table, Counter[str]]] = {}  # with the lane and the usage before
+        self.calls: dict[
+            Future[Action], tuple[int, RefereedGame, Counter[str]]
+        ] = {}  # with the lane and the usage before
         self.failure: RunError | None = None
         self.halted = False
 
-    def play_overlapping(self) -> Iterator[Answer | Played]:
+    def play_overlapping(self) -> Iterator[LoggedReply | Played]:
         """Each of `width` lanes plays one game after another. After a halt, the calls under way are still taken."""
-        unplayed, free, ready = deque(self.job.games), list(range(self.width)), deque[tuple[int, Table]]()
+        unplayed, free, ready = deque(self.job.games), list(range(self.width)), deque[tuple[int, RefereedGame]]()
         with ThreadPoolExecutor(self.width) as pool:
             while True:
                 over_budget = []  # unless the calls under way cost less than expected
@@ -71,7 +75,7 @@ class _RemoteReferee(Referee):
         if self.failure:
             raise self.failure
 
-    def _advance_to_call(self, table: Table) -> int | None:
+    def _advance_to_call(self, table: RefereedGame) -> int | None:
         """Play on, by the answers on record where there are any, and return the seat that must really be asked."""
         while True:
             if self.has_users:  # games take turns here in any order, and must repeat all the same
@@ -90,7 +94,7 @@ class _RemoteReferee(Referee):
         promised = self.spent + Counter(calls=len(self.calls))
         return all(promised[unit] < limit for unit, limit in self.left.items())
 
-    def _take(self, call: Future[Action], table: Table, before: Counter[str]) -> Answer:
+    def _take(self, call: Future[Action], table: RefereedGame, before: Counter[str]) -> LoggedReply:
         seat = table.game.actor
         assert seat is not None
         agent, name = table.seats[seat].bot, self.job.bots[table.seating.bots[seat]].name
@@ -107,4 +111,4 @@ class _RemoteReferee(Referee):
             table.step(ACTIONS[action])
         usage = {unit: int(count - before[unit]) for unit, count in agent.usage.items()}
         self.spent += spending(usage)
-        return Answer(*place, name, action, fault, str(agent.note), usage)
+        return LoggedReply(*place, name, action, fault, str(agent.note), usage)

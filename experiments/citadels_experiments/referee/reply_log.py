@@ -25,7 +25,7 @@ class BudgetError(RunError):
     """The run's budget for remote bots is spent."""
 
 
-class Answer(NamedTuple):
+class LoggedReply(NamedTuple):
     game: int
     step: int
     past: int
@@ -41,7 +41,7 @@ class Answer(NamedTuple):
         return self.game, self.step, self.past
 
 
-_ANSWER = TypeAdapter(Answer)
+_ANSWER = TypeAdapter(LoggedReply)
 
 
 def place_of(game: int, history: Sequence[int]) -> Place:
@@ -55,7 +55,7 @@ def spending(usage: Mapping[str, int]) -> Counter[str]:
     )
 
 
-def read_answers(path: Path) -> Iterator[Answer]:
+def read_answers(path: Path) -> Iterator[LoggedReply]:
     """A line that a crash cut short is passed over, and its move is asked for again."""
     if not path.exists():
         return
@@ -67,7 +67,7 @@ def read_answers(path: Path) -> Iterator[Answer]:
                 continue
             check_version(fields, str(path), REPLIES_VERSION)
             try:
-                yield _ANSWER.validate_python([fields.get(name) for name in Answer._fields])
+                yield _ANSWER.validate_python([fields.get(name) for name in LoggedReply._fields])
             except ValueError:
                 continue
 
@@ -83,11 +83,11 @@ class ReplyLog:
         self.path, self.budget, self._advance = path, budget, advance
         self.games = 0
         self.usage: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by bot, over all attempts at the run
-        self._by_game: defaultdict[int, dict[Place, Answer]] = defaultdict(dict)
+        self._by_game: defaultdict[int, dict[Place, LoggedReply]] = defaultdict(dict)
         for answer in read_answers(path):
             self._count(answer)
 
-    def add(self, answer: Answer) -> None:
+    def add(self, answer: LoggedReply) -> None:
         with self.path.open("a+b") as file:
             file.seek(max(file.tell() - 1, 0))
             start = b"" if file.read(1) in (b"", b"\n") else b"\n"
@@ -99,7 +99,7 @@ class ReplyLog:
         self.games += 1
         self._advance(1)
 
-    def answers(self, games: Iterable[int]) -> dict[Place, Answer]:
+    def answers(self, games: Iterable[int]) -> dict[Place, LoggedReply]:
         """The last answer at each place in these games, without its note."""
         return {place: answer for game in games for place, answer in self._by_game.get(game, {}).items()}
 
@@ -118,6 +118,6 @@ class ReplyLog:
     def _spent(self) -> Counter[str]:
         return sum(map(spending, self.usage.values()), Counter())
 
-    def _count(self, answer: Answer) -> None:
+    def _count(self, answer: LoggedReply) -> None:
         self.usage[answer.bot].update(answer.usage)
         self._by_game[answer.game][answer.place] = answer._replace(note="", usage={})

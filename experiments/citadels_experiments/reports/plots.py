@@ -30,7 +30,7 @@ def layout(height: int, showlegend: bool = False) -> go.Layout:
     )
 
 
-class Rows:
+class RowPanels:
     """Panels with one row for each label: side by side or, if narrow, one above the other."""
 
     def __init__(self, labels: Sequence[str], titles: Sequence[str], narrow: bool, pixels: int = 26) -> None:

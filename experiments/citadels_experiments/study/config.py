@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from citadels_agents.specs import BotSpec
-from citadels_env._support.overrides import shown, with_value
+from citadels_env.common.overrides import shown, with_value
 from citadels_experiments.config_files.bots import BotSettings
 from citadels_experiments.config_files.sweeps import axes, check_sweep
 from citadels_experiments.tournament.config import Name

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from citadels_agents.specs import BotSpec
-from citadels_env._support.files import file_digest
+from citadels_env.common.files import file_digest
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.inputs import FILE, Inputs
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.study.plan import Plan, Run
+from citadels_experiments.runs.inputs import FILE, Inputs
+from citadels_experiments.study.plan import Run, StudyPlan
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.training import TrainConfig, Trainer
 
@@ -44,7 +44,7 @@ class StudyInputs:
     opponents: dict[str, Inputs]  # by description
 
     @classmethod
-    def of(cls, plan: Plan, elsewhere: bool) -> Self:
+    def of(cls, plan: StudyPlan, elsewhere: bool) -> Self:
         """Raises a UserError that names the key at fault. Runs `elsewhere` may have devices that are not here."""
         found = cls({}, {str(bot): Inputs() for bot in plan.opponents})
         for bot in plan.opponents:

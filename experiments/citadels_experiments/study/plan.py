@@ -57,7 +57,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     config: StudyConfig
     common: Json  # `train` with `set` laid over it
     settings: list[Setting]
@@ -83,7 +83,7 @@ class Plan:
         return {**given, "train": self.common, "opponents": opponents}
 
 
-def make_plan(config: StudyConfig) -> Plan:
+def make_plan(config: StudyConfig) -> StudyPlan:
     """Raises a UserError that names the key at fault."""
     with users_mistake("train"):
         base, folder = _training_config(config)
@@ -102,7 +102,7 @@ def make_plan(config: StudyConfig) -> Plan:
     for name, bot in config.opponents.items():
         with users_mistake(f"opponents: {name}"):
             opponents.append(BotSpec.parse(bot, name=name, folder=config.folder, default_model=config.shipped_model))
-    return Plan(config, common, list(settings.values()), opponents)
+    return StudyPlan(config, common, list(settings.values()), opponents)
 
 
 def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Json:

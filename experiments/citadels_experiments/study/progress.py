@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from citadels_agents.model_files import MODEL_FILE
-from citadels_agents.ppo.model import MODEL_FORMAT
+from citadels_agents.networks.model import MODEL_FORMAT
 from citadels_experiments.reports.numbers import counted, percent
 from citadels_experiments.reports.terminal import plain
 from citadels_experiments.study.plan import Run

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from citadels_agents.specs import BotSpec
-from citadels_env._support.files import write_json
+from citadels_env.common.files import write_json
 from citadels_experiments.errors import check_version
 
 RECORD_FILE = "study.json"

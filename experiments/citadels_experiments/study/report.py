@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from citadels_experiments.reports.numbers import Json, percent
 from citadels_experiments.reports.page import render_html
-from citadels_experiments.reports.plots import MUTED, PALETTE, Rows, duels, hover, label_text, layout
+from citadels_experiments.reports.plots import MUTED, PALETTE, RowPanels, duels, hover, label_text, layout
 from citadels_experiments.study import formatting
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.html"
@@ -37,7 +37,7 @@ def _curve_opponents(summary: Json) -> list[str]:
 
 
 def _final(settings: list[Json], opponent: str, narrow: bool) -> go.Figure:
-    rows = Rows([setting["label"] for setting in settings], ["Final win rate"], narrow, pixels=34)
+    rows = RowPanels([setting["label"] for setting in settings], ["Final win rate"], narrow, pixels=34)
     rates = [setting["win_rate"][opponent] for setting in settings]
     runs = [
         (rate, y + 8, f"seed {seed}: {percent(rate)}")

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from citadels_env._support.files import user_path
+from citadels_env.common.files import user_path
 from citadels_experiments.config_files.sweeps import axes
 from citadels_experiments.errors import UserError
-from citadels_experiments.output_folder import read_summary
+from citadels_experiments.runs.output_folder import read_summary
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.tournament.results import SUMMARY
 

@@ -10,19 +10,19 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from citadels_env._support.files import user_path, write_atomic, write_json
+from citadels_env.common.files import user_path, write_atomic, write_json
 from citadels_experiments.config_files import read_config
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.output_folder import claim_folder
+from citadels_experiments.runs.output_folder import claim_folder
 from citadels_experiments.study.config import StudyConfig
 from citadels_experiments.study.inputs import StudyInputs
-from citadels_experiments.study.plan import RUNS, Plan, Run, make_plan
+from citadels_experiments.study.plan import RUNS, Run, StudyPlan, make_plan
 from citadels_experiments.study.progress import StudyProgress, study_progress
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.report import render_report
 from citadels_experiments.study.results import StudyResults
 from citadels_experiments.study.summary import summarise
-from citadels_experiments.study.tasks import Outcome, Task, pack, unpack, work_on
+from citadels_experiments.study.tasks import StudyTask, TaskOutcome, pack, unpack, work_on
 from citadels_experiments.tournament.executors import Workers, cluster_workers, local_workers
 from citadels_experiments.tournament.results import REPORT, SUMMARY
 
@@ -58,7 +58,7 @@ def run_study(
 
 
 class _Study:
-    def __init__(self, plan: Plan, out: Path, on_cluster: bool) -> None:
+    def __init__(self, plan: StudyPlan, out: Path, on_cluster: bool) -> None:
         self.plan, self.out, self.on_cluster, self.id = plan, out.absolute(), on_cluster, uuid.uuid4().hex
         self.runs = plan.runs(self.out)
         self.inputs = StudyInputs.of(plan, elsewhere=on_cluster)
@@ -67,8 +67,8 @@ class _Study:
     def work(self, workers: Workers, shown: bool) -> None:
         waiting = deque(run for run in self.runs if self._win_rates(run) is None)
         write_atomic(self.out / _MARKER, self.id)
-        running: dict[Future[Outcome], Run] = {}
-        ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        running: dict[Future[TaskOutcome], Run] = {}
+        ended: queue.SimpleQueue[Future[TaskOutcome]] = queue.SimpleQueue()
         with study_progress(self.runs, waiting, shown) as progress:
             while waiting or running:
                 while waiting and len(running) < max(workers.size(), 1):
@@ -96,8 +96,8 @@ class _Study:
         tests = {bot.name: record.test(bot, self.plan.config.games) for bot in self.plan.opponents}
         return {name: test.win_rate for name, test in tests.items() if test} if all(tests.values()) else None
 
-    def _task(self, run: Run) -> Task:
-        return Task(
+    def _task(self, run: Run) -> StudyTask:
+        return StudyTask(
             attempt=self.id,
             marker=self.out / _MARKER,
             folder=run.folder,
@@ -109,7 +109,7 @@ class _Study:
             files=pack(run.folder) if self.on_cluster else {},
         )
 
-    def _take(self, run: Run, outcome: Outcome, progress: StudyProgress) -> None:
+    def _take(self, run: Run, outcome: TaskOutcome, progress: StudyProgress) -> None:
         unpack(outcome.files, run.folder)
         if outcome.failure is None and (win_rates := self._win_rates(run)):
             progress.finished(run, win_rates)

@@ -11,14 +11,18 @@ from scipy.stats import trim_mean
 from citadels_agents.specs import BotSpec
 from citadels_experiments.reports.numbers import Json
 from citadels_experiments.stats.seeds import chance_of_beating, difference, mean_rate
-from citadels_experiments.study.plan import Plan, Run, Setting
+from citadels_experiments.study.plan import Run, Setting, StudyPlan
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.results import SUMMARY_VERSION
 from citadels_experiments.training.config import PAST, SELF
 
 
 def summarise(
-    plan: Plan, out: Path, runs: Sequence[Run], records: Mapping[Path, RunRecord | None], failures: Mapping[Path, str]
+    plan: StudyPlan,
+    out: Path,
+    runs: Sequence[Run],
+    records: Mapping[Path, RunRecord | None],
+    failures: Mapping[Path, str],
 ) -> Json:
     """`records` and `failures` are by the run's folder."""
     settings = []

@@ -12,17 +12,17 @@ from tensorboard.backend.event_processing.event_accumulator import SCALARS, Even
 from citadels_agents.model_files import MODEL_FILE
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION
-from citadels_env._support.files import write_atomic
+from citadels_env.common.files import write_atomic
 from citadels_experiments.errors import RunError, UserError
-from citadels_experiments.inputs import Inputs
-from citadels_experiments.output_folder import RUN_FILE, exclusive
-from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.output_folder import RUN_FILE, exclusive
+from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.study.inputs import open_opponent, training_inputs
 from citadels_experiments.study.records import RECORD_FILE, RunRecord, Test
 from citadels_experiments.training import TrainConfig, train
-from citadels_experiments.training.trainer import Stream
+from citadels_experiments.training.trainer import Draw
 
 _WIN_RATE = "win_rate/"
 
@@ -30,7 +30,7 @@ Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
-class Task:
+class StudyTask:
     attempt: str  # an id for this process's attempt at the study
     marker: Path  # holds that id, so a worker that can read it shares the study's folder
     folder: Path
@@ -43,7 +43,7 @@ class Task:
     env_version: int = ENV_VERSION
 
 
-class Outcome(NamedTuple):
+class TaskOutcome(NamedTuple):
     failure: str | None
     files: Files  # to be put in the run's folder
 
@@ -52,15 +52,15 @@ class _ChangedError(UserError):
     """An input has changed since the study began, which ends the study and not just one run."""
 
 
-def work_on(task: Task) -> Outcome:
+def work_on(task: StudyTask) -> TaskOutcome:
     if task.env_version != ENV_VERSION:
         raise RunError(f"a worker has version {ENV_VERSION} of the environment; install the same one everywhere")
     if task.marker.is_file() and task.marker.read_text() == task.attempt:
-        return Outcome(_in_own_process(task), {})
+        return TaskOutcome(_in_own_process(task), {})
     with tempfile.TemporaryDirectory(prefix="citadels-run-") as scratch:
         folder = Path(scratch, task.folder.name)
         unpack(task.files, folder)
-        return Outcome(_in_own_process(replace(task, folder=folder)), pack(folder))
+        return TaskOutcome(_in_own_process(replace(task, folder=folder)), pack(folder))
 
 
 def pack(folder: Path) -> Files:
@@ -74,7 +74,7 @@ def unpack(files: Files, folder: Path) -> None:
         write_atomic(folder / name, files[name])
 
 
-def _in_own_process(task: Task) -> str | None:
+def _in_own_process(task: StudyTask) -> str | None:
     """Torch's random stream and threads belong to a whole process, and a crash must cost only one run."""
     try:
         failure, changed = referees_of(task.attempt).call(_attempt, replace(task, files={}))
@@ -85,7 +85,7 @@ def _in_own_process(task: Task) -> str | None:
     return failure
 
 
-def _attempt(task: Task) -> tuple[str | None, bool]:
+def _attempt(task: StudyTask) -> tuple[str | None, bool]:
     """The cause of a failure, if any, and whether that is a changed input."""
     try:
         task.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ def _attempt(task: Task) -> tuple[str | None, bool]:
     return None, False
 
 
-def _train_and_test(task: Task) -> None:
+def _train_and_test(task: StudyTask) -> None:
     _require_unchanged(task.inputs, training_inputs(task.config))
     resumed, started = (task.folder / MODEL_FILE).exists(), time.process_time()
     trainer = train(task.config, task.folder, quiet=True)
@@ -118,7 +118,7 @@ def _train_and_test(task: Task) -> None:
     for bot, inputs in task.opponents:
         if not record.test(bot, task.games):
             started = time.process_time()
-            result = trainer.evaluate(open_opponent(bot, task.limits, inputs), task.games, Stream.FINAL_TEST)
+            result = trainer.evaluate(open_opponent(bot, task.limits, inputs), task.games, Draw.FINAL_TEST)
             _require_unchanged(inputs)
             figures = {"games": task.games, "win_rate": result.win_rate, "par": result.par}
             figures["cpu_seconds"] = round(time.process_time() - started, 1)

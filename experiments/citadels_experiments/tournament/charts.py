@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from citadels_env._support.names import title
+from citadels_env.common.names import title
 from citadels_experiments.config_files.sweeps import sweep_label
 from citadels_experiments.reports.numbers import Json, percent, signed
 from citadels_experiments.reports.plots import (
     ACCENT,
     INK,
     PALETTE,
-    Rows,
+    RowPanels,
     duels,
     errors,
     grid,
@@ -49,7 +49,7 @@ def figures(summary: Json, narrow: bool = False) -> dict[str, go.Figure]:
 
 
 def _standings(bots: dict[str, Json], narrow: bool) -> go.Figure:
-    rows = Rows(list(bots), ["Win rate", "Rating"], narrow)
+    rows = RowPanels(list(bots), ["Win rate", "Rating"], narrow)
     _win_rates(rows, list(bots.values()))
     rows.dots([bot["rating"] for bot in bots.values()], panel=2, shown=signed)
     return rows.figure
@@ -61,7 +61,7 @@ def _matchups(summary: Json, narrow: bool) -> go.Figure:
         shown = formatting.shown_in(matchup, summary)
         labels += [matchup["label"] if len(shown) == 1 else f"{matchup['label']}: {name}" for name, _ in shown]
         bots += [bot for _, bot in shown]
-    rows = Rows(labels, ["Win rate"], narrow)
+    rows = RowPanels(labels, ["Win rate"], narrow)
     _win_rates(rows, bots)
     return rows.figure
 
@@ -94,7 +94,7 @@ def _thinking(lines: dict[str, list[Json]]) -> go.Figure:
     return figure
 
 
-def _win_rates(rows: Rows, bots: Sequence[Json]) -> None:
+def _win_rates(rows: RowPanels, bots: Sequence[Json]) -> None:
     rows.par_marks([bot["par"] for bot in bots])
     rows.dots([{**bot, "value": bot["win_rate"]} for bot in bots])
     rows.figure.update_xaxes(rangemode="tozero", row=1, col=1)
@@ -114,13 +114,13 @@ def _cross_play(summary: Json, narrow: bool) -> go.Figure:
 def _alpha_rank(summary: Json, narrow: bool) -> go.Figure:
     shares = summary["alpha_rank"]
     names = sorted(shares, key=lambda name: -shares[name])
-    rows = Rows(names, ["Share"], narrow)
+    rows = RowPanels(names, ["Share"], narrow)
     rows.dots([{"value": round(shares[name], 4), **summary["alpha_rank_intervals"][name]} for name in names])
     return rows.figure.update_xaxes(range=[-0.02, 1.02])
 
 
 def _cards(cards: dict[str, Json], key: str, titles: Sequence[str], narrow: bool) -> go.Figure:
-    rows = Rows([title(card) for card in cards], titles, narrow, pixels=21)
+    rows = RowPanels([title(card) for card in cards], titles, narrow, pixels=21)
     rates = [card[key] for card in cards.values()]
     bars = go.Bar(x=[rate["value"] for rate in rates], orientation="h", marker_color="#a9c3e0", error_x=errors(rates))
     rows.add(bars.update(width=rows.thickness, hovertext=hover(rows.labels, rates), hoverinfo="text"), tickformat="~%")
@@ -130,7 +130,7 @@ def _cards(cards: dict[str, Json], key: str, titles: Sequence[str], narrow: bool
 
 
 def _scores(bots: dict[str, Json], narrow: bool) -> go.Figure:
-    rows = Rows(list(bots), ["Final score", "Mean points by source"], narrow, pixels=32)
+    rows = RowPanels(list(bots), ["Final score", "Mean points by source"], narrow, pixels=32)
     levels = {"lowerfence": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "upperfence": 0.95}
     boxes = {key: [_quantile(bot["score_counts"], level) for bot in bots.values()] for key, level in levels.items()}
     box = go.Box(**boxes, orientation="h", width=rows.thickness, line={"color": ACCENT, "width": 1.5})

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from citadels_env._support.names import find_name, suggest
+from citadels_env.common.names import find_name, suggest
 from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.bots import AgentConfig, BotSettings
 from citadels_experiments.config_files.fields import Options, one_of

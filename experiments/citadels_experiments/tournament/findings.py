@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citadels_experiments.stats.sequential import SequentialTest
-from citadels_experiments.tournament.plan import Plan
+from citadels_experiments.tournament.plan import TournamentPlan
 from citadels_experiments.tournament.schedule import Matchup
 from citadels_experiments.tournament.shards import MAX_FAULTS_KEPT, ShardResult
-from citadels_experiments.tournament.tally import Tally
+from citadels_experiments.tournament.tally import MatchupSums
 
 
 @dataclass
 class Findings:
     """All that is kept in memory of the shards so far."""
 
-    plan: Plan
-    tallies: dict[int, Tally] = field(default_factory=dict)  # by matchup, as are the tests
+    plan: TournamentPlan
+    tallies: dict[int, MatchupSums] = field(default_factory=dict)  # by matchup, as are the tests
     tests: dict[int, SequentialTest] = field(default_factory=dict)
     faults: list[dict[str, Any]] = field(default_factory=list)
     provenances: list[dict[str, Any]] = field(default_factory=list)

@@ -21,7 +21,7 @@ _CONNECTION = ("api_key_env", "concurrency", "max_retries", "timeout")
 
 
 @dataclass(frozen=True)
-class Plan:
+class TournamentPlan:
     config: TournamentConfig
     bots: dict[str, BotSpec]
     matchups: list[Matchup]
@@ -61,7 +61,7 @@ class Plan:
         }
 
 
-def make_plan(config: TournamentConfig) -> Plan:
+def make_plan(config: TournamentConfig) -> TournamentPlan:
     """Raises a UserError that names the key at fault."""
     bots, variants = _bots(config)
     settings = list(_settings(config))
@@ -101,7 +101,9 @@ def make_plan(config: TournamentConfig) -> Plan:
         raise UserError("sequential: `a` and `b` must be two different bots that sit together in every deal")
     playing = {name for matchup in matchups for name in matchup.bots}
     bots = {name: bot for name, bot in bots.items() if name in playing}
-    return Plan(config, bots, matchups, {name: network for name, bot in bots.items() if (network := bot.network)})
+    return TournamentPlan(
+        config, bots, matchups, {name: network for name, bot in bots.items() if (network := bot.network)}
+    )
 
 
 def _bots(config: TournamentConfig) -> tuple[dict[str, BotSpec], dict[str, list[str]]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from citadels_agents.model_files import MODEL_FILE
 from citadels_agents.specs import BotSpec
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 
 AT_MOST = "at_most"
 

@@ -14,11 +14,11 @@ from citadels_agents.seats import Note, gives_notes
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION, Game, GameOptions, Replay, play_game
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import Inputs
 from citadels_experiments.referee.building import build_here
-from citadels_experiments.referee.jobs import Job, Limits, Seating
+from citadels_experiments.referee.jobs import Fixture, Job, Limits
 from citadels_experiments.referee.processes import Referees
 from citadels_experiments.referee.reply_log import REPLIES, replies_in
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.tournament.shards import read_metadata
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "score", "fault", "actions"]
@@ -47,7 +47,7 @@ def replay_game(
         specs = {name: spec(name) for name in dict.fromkeys(names)}
         for name, bot in specs.items():  # a class that was given as one has no file to compare
             inputs.add(bot.fingerprints() if ".py:" in summary["bots"][name]["type"] else bot.file_fingerprints())
-        return Job(list(specs.values()), options, [Seating(number, seed, tuple(map(list(specs).index, names)))], limits)
+        return Job(list(specs.values()), options, [Fixture(number, seed, tuple(map(list(specs).index, names)))], limits)
 
     game = game_from_actions(seed, options, _moves(job(), referees, inputs) if actions is None else actions)
     if not game.is_over or list(game.scores) != [row["score"] for row in rows]:

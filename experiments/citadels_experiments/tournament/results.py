@@ -12,8 +12,8 @@ from citadels_agents.model_files import FIRST_MODEL
 from citadels_agents.specs import BotSpec
 from citadels_env import Replay
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.output_folder import read_summary
 from citadels_experiments.referee.processes import Referees
+from citadels_experiments.runs.output_folder import read_summary
 from citadels_experiments.tournament.replays import replay_game
 from citadels_experiments.tournament.summary import SUMMARY_VERSION
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from citadels_env import SCORE_PARTS
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_experiments.referee.jobs import Played
 from citadels_experiments.tournament.schedule import Ints, Matchup
 

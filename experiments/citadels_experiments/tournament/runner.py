@@ -13,20 +13,20 @@ from pathlib import Path
 from typing import Any
 
 from citadels_env import ENV_VERSION, Replay, play_games
-from citadels_env._support.files import atomic_path, write_atomic
-from citadels_env._support.memory import check_memory
+from citadels_env.common.files import atomic_path, write_atomic
+from citadels_env.common.memory import check_memory
 from citadels_experiments.config_files import read_config
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.inputs import Inputs
-from citadels_experiments.output_folder import claim_folder
+from citadels_experiments.play.replay_page import render_page
 from citadels_experiments.referee.building import build_here
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.referee.reply_log import REPLIES, ReplyLog
-from citadels_experiments.replay_page import render_page
+from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.output_folder import claim_folder
 from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.executors import Workers, cluster_workers, local_workers
 from citadels_experiments.tournament.findings import Findings
-from citadels_experiments.tournament.plan import Plan, make_plan
+from citadels_experiments.tournament.plan import TournamentPlan, make_plan
 from citadels_experiments.tournament.replays import game_from_actions, replay_game, with_networks
 from citadels_experiments.tournament.report import render_report
 from citadels_experiments.tournament.results import GAMES, REPLAYS, REPORT, SUMMARY, UNFINISHED_GAMES, Results
@@ -96,7 +96,7 @@ def run_tournament(
 
 
 class _Run:
-    def __init__(self, plan: Plan, out: Path) -> None:
+    def __init__(self, plan: TournamentPlan, out: Path) -> None:
         self.plan, self.out, self.id = plan, out, uuid.uuid4().hex
         self.findings = Findings(plan)
         self.inputs = Inputs()

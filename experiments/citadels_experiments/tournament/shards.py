@@ -15,16 +15,16 @@ import pyarrow.parquet as pq
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION, OUTCOME
 from citadels_experiments.errors import RunError, check_version
-from citadels_experiments.inputs import Inputs
-from citadels_experiments.provenance import provenance
 from citadels_experiments.referee.building import Traits, build_here
-from citadels_experiments.referee.jobs import Job, Limits, Played, Seating
+from citadels_experiments.referee.jobs import Fixture, Job, Limits, Played
 from citadels_experiments.referee.loops import play_slices
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.referee.reply_log import ReplyLog
+from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.tournament.rows import make_rows
 from citadels_experiments.tournament.schedule import Matchup
-from citadels_experiments.tournament.tally import Tally
+from citadels_experiments.tournament.tally import MatchupSums
 
 SHARD_VERSION = 1
 MAX_FAULTS_KEPT = 20  # in detail; all are counted
@@ -72,7 +72,7 @@ class Shard:
 
 
 class ShardResult(NamedTuple):
-    tally: Tally
+    tally: MatchupSums
     metadata: dict[str, Any]
     content: bytes | None  # the Parquet file, unless it is already saved
 
@@ -121,7 +121,7 @@ def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | S
     played: list[Played] = []
     if not compiled.all():
         rest = np.flatnonzero(~compiled).tolist()
-        games = [Seating(shard.first_game + i, int(seeds[i]), tuple(seatings[i].tolist())) for i in rest]
+        games = [Fixture(shard.first_game + i, int(seeds[i]), tuple(seatings[i].tolist())) for i in rest]
         job = Job(shard.bots, matchup.options, games, rules.limits, rules.forfeit)
         played = sorted(referees_of(rules.run).play(job, inputs, replies), key=lambda game: game.number)
         if replies and len(played) < len(games) and (rules.forfeit or not any(game.faults for game in played)):
@@ -141,7 +141,7 @@ def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | S
     metadata = {"version": SHARD_VERSION, **rules.metadata, **inputs.as_dict(), "provenance": _provenance()}
     metadata["faults"] = faults[:MAX_FAULTS_KEPT]
     table = make_rows(matchup, deals, seatings, outcomes, played)
-    return ShardResult(Tally(matchup, table), metadata, _parquet(table, metadata))
+    return ShardResult(MatchupSums(matchup, table), metadata, _parquet(table, metadata))
 
 
 def _play_in_loop(shard: Shard, seatings: np.ndarray, seeds: np.ndarray, inputs: Inputs) -> np.ndarray | None:
@@ -169,7 +169,7 @@ def load_shard(shard: Shard, path: Path) -> ShardResult | None:
         return None
     if metadata is None or len(table) != shard.games * shard.matchup.players:
         return None
-    return ShardResult(Tally(shard.matchup, table), metadata, None)
+    return ShardResult(MatchupSums(shard.matchup, table), metadata, None)
 
 
 def read_metadata(path: Path) -> dict[str, Any] | None:

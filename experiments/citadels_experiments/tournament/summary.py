@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from citadels_env import SCORE_PARTS
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_experiments.stats.populations import alpha_rank_interval, clear_wins, cycles
 from citadels_experiments.stats.ratings import GROUPS, ratings
 from citadels_experiments.stats.ratios import Interval, Totals, Z
 from citadels_experiments.stats.sequential import SequentialTest
 from citadels_experiments.tournament.findings import Findings
 from citadels_experiments.tournament.schedule import Matchup
-from citadels_experiments.tournament.tally import Tally
+from citadels_experiments.tournament.tally import MatchupSums
 
 SUMMARY_VERSION = 1
 _MAX_CYCLES_LISTED = 20
@@ -56,7 +56,7 @@ def summarise(findings: Findings) -> dict[str, Any]:
     }
 
 
-Parts = Sequence[tuple[Matchup, Tally]]
+Parts = Sequence[tuple[Matchup, MatchupSums]]
 
 
 def _counts(parts: Parts) -> dict[str, int]:
@@ -174,7 +174,7 @@ def _cross_play(names: Sequence[str], parts: Parts) -> dict[str, Any]:
     }
 
 
-def _matchup(matchup: Matchup, tally: Tally, test: SequentialTest | None) -> dict[str, Any]:
+def _matchup(matchup: Matchup, tally: MatchupSums, test: SequentialTest | None) -> dict[str, Any]:
     parts = [(matchup, tally)]
     sequential = None
     if test and matchup.duel:

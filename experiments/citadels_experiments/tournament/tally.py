@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from citadels_env import SCORE_PARTS
-from citadels_env._support.names import CHARACTER_NAMES, DISTRICT_NAMES
-from citadels_env.engine.cards import ALL_BASICS
+from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
+from citadels_env.loop_api import ALL_BASICS
 from citadels_experiments.stats.ratings import GROUPS
 from citadels_experiments.stats.ratios import Floats, RatioSums
 from citadels_experiments.tournament.rows import unpack_bits
 from citadels_experiments.tournament.schedule import Ints, Matchup
 
 
-class Tally:
+class MatchupSums:
     """The sums for some whole deals of one matchup. Bots are indexed as in the matchup."""
 
     def __init__(self, matchup: Matchup, table: pa.Table) -> None:
@@ -63,7 +63,7 @@ class Tally:
             a, b = matchup.duel
             self.differences = wins[:, a] / seats[:, a] - wins[:, b] / seats[:, b]
 
-    def __iadd__(self, other: "Tally") -> "Tally":
+    def __iadd__(self, other: "MatchupSums") -> "MatchupSums":
         for name in self.ratios:
             self.ratios[name] += other.ratios[name]
         for name in self.sums:

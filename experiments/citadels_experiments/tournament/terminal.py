@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Table
 
-from citadels_experiments.provenance import provenance
 from citadels_experiments.reports.numbers import Json, percent, percent_interval, with_error
 from citadels_experiments.reports.terminal import new_table, plain, results_console
+from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.tournament import formatting
 from citadels_experiments.tournament.results import REPORT, Results
 

@@ -11,11 +11,11 @@ import numpy as np
 from citadels_agents.seats import BotError, Seat, seat_rng
 from citadels_env import Game
 from citadels_experiments.referee.hosting import HostedBot, open_bot
-from citadels_experiments.tournament.plan import Plan
+from citadels_experiments.tournament.plan import TournamentPlan
 from citadels_experiments.tournament.schedule import Matchup
 
 
-def thinking_seconds(plan: Plan, matchup: Matchup) -> dict[str, float]:
+def thinking_seconds(plan: TournamentPlan, matchup: Matchup) -> dict[str, float]:
     """By bot, the mean time for all of one seat's moves in a game. A game with a fault is left out."""
     deals = np.arange(min(plan.config.timed_games, matchup.deals) + 1)
     seatings = matchup.seatings(deals).reshape(len(deals), matchup.rotations, -1)[deals, deals % matchup.rotations]

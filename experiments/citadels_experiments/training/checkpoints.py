@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from citadels_agents.ppo.tensor_files import TensorFileError, TensorFormat
+from citadels_agents.networks.tensor_files import TensorFileError, TensorFormat
 from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.inputs import Inputs
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.config import TrainConfig
 
 CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)

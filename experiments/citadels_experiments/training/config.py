@@ -18,19 +18,19 @@ from pydantic import (
     model_validator,
 )
 
-from citadels_agents.ppo.networks import MAX_LAYERS, MAX_WIDTH
+from citadels_agents.networks.dense import MAX_LAYERS, MAX_WIDTH
 from citadels_agents.specs import BUILT_IN, BotSpec, describe
 from citadels_env import GameOptions
-from citadels_env._support.names import letters
-from citadels_env._support.rewards import REWARDS
+from citadels_env.common.names import letters
+from citadels_env.common.rewards import REWARDS
 from citadels_env.observations import ENCODINGS
 from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.bots import AgentConfig, BotSettings
 from citadels_experiments.config_files.fields import Options, one_of
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.inputs import Inputs
 from citadels_experiments.referee.building import build_here
 from citadels_experiments.referee.hosting import open_bot
+from citadels_experiments.runs.inputs import Inputs
 
 SELF, PAST = "self", "past"
 MAX_SAMPLES, MAX_ROLLOUT, MAX_ENVS, MAX_GAMES = 10**13, 50_000_000, 200_000, 10_000_000

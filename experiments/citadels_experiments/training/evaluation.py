@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 from citadels_experiments.training.config import MAX_GAMES
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.seating import SeatedGames, Seating

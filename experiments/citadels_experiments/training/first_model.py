@@ -1,12 +1,13 @@
 """The network that a run begins with: the config's, with random weights, or that of `start_from`."""
 
 from citadels_agents.model_files import model_path, using_default_model
-from citadels_agents.ppo import Model, Spaces, SparseNetwork
-from citadels_agents.ppo.model import NETWORKS
+from citadels_agents.networks.model import NETWORKS, Model
+from citadels_agents.networks.spaces import Spaces
+from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.inputs import Inputs
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.config import Component, TrainConfig
 from citadels_experiments.training.sizes import check_sizes
 from citadels_experiments.training.user_modules import source_digests

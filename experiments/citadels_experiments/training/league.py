@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from citadels_agents.ppo.model import load_weights, weights_of
+from citadels_agents.networks.model import load_weights, weights_of
 from citadels_experiments.errors import UserError
-from citadels_experiments.inputs import Inputs
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import PAST, SELF, TrainConfig
 from citadels_experiments.training.policy import Policy

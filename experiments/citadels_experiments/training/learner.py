@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
-from citadels_agents.ppo.model import array_of, load_weights, weights_of
-from citadels_agents.ppo.outputs import Outputs
+from citadels_agents.networks.model import array_of, load_weights, weights_of
+from citadels_agents.networks.outputs import Outputs
 from citadels_agents.threads import meanwhile
 from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import TrainConfig

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from citadels_agents.ppo.model import import_named
+from citadels_agents.networks.model import import_named
 from citadels_env import Layout
 from citadels_experiments.training.config import Component
 

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from citadels_agents.ppo.agent import sample
-from citadels_agents.ppo.outputs import Outputs, memory_size, run_network
-from citadels_agents.ppo.sparse.batches import Column
-from citadels_agents.ppo.sparse.cpu import CpuNetwork
+from citadels_agents.networks.outputs import Outputs, memory_size, run_network
+from citadels_agents.networks.sparse.batches import Column
+from citadels_agents.networks.sparse.cpu import CpuNetwork
+from citadels_agents.ppo import sample
 
 _PADDING_LOGIT = -1e9  # finite, so that its share of the entropy is 0 and not NaN
 

@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from citadels_agents.ppo import Model
-from citadels_agents.ppo.outputs import memory_size, run_network
+from citadels_agents.networks.model import Model
+from citadels_agents.networks.outputs import memory_size, run_network
 from citadels_experiments.errors import UserError
 from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT
 from citadels_experiments.training.config import PAST, TrainConfig

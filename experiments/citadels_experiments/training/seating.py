@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from citadels_agents.ppo import PPOAgent, Spaces
-from citadels_agents.ppo.agent import sample
+from citadels_agents.networks.spaces import Spaces
+from citadels_agents.ppo import PPOAgent, sample
 from citadels_agents.seats import Seat, loop_bot
 from citadels_env import BatchEnv, GameOptions
 from citadels_experiments.errors import users_mistake

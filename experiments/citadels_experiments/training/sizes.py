@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import torch.distributed as dist
 
-from citadels_agents.ppo import Spaces
-from citadels_agents.ppo.networks import check_hidden
+from citadels_agents.networks.dense import check_hidden
+from citadels_agents.networks.spaces import Spaces
 from citadels_env import observation_layout
-from citadels_env._support.memory import check_memory
+from citadels_env.common.memory import check_memory
 from citadels_experiments.training.config import PAST, TrainConfig
 
 _FLOAT = 4

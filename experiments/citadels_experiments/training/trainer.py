@@ -10,14 +10,14 @@ from functools import partial
 import numpy as np
 import torch
 
-from citadels_agents.ppo.model import NETWORKS
-from citadels_agents.ppo.networks import output_layer, relu_layers
-from citadels_agents.ppo.threads import torch_threads
+from citadels_agents.networks.dense import output_layer, relu_layers
+from citadels_agents.networks.model import NETWORKS
+from citadels_agents.networks.threads import torch_threads
 from citadels_agents.threads import meanwhile
 from citadels_env import GameOptions
 from citadels_env.observations import encoder_for
 from citadels_experiments.errors import RunError, UserError, users_mistake
-from citadels_experiments.inputs import Inputs
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.evaluation import Evaluation, evaluate
@@ -35,7 +35,7 @@ from citadels_experiments.training.user_modules import source_digests
 from citadels_experiments.training.whole_games import WholeGames
 
 
-class Stream(IntEnum):
+class Draw(IntEnum):
     """Each use of chance has its own stream, made from the seed, so that a checkpoint needs no generator's state."""
 
     NETWORK = 0
@@ -67,7 +67,7 @@ class Trainer:
         self._torch_threads = config.threads
         self.config = config
         self.inputs = Inputs()  # what the network, the teacher and the opponents have read
-        with self._seeded(Stream.NETWORK):
+        with self._seeded(Draw.NETWORK):
             self.model, config = first_model(config, self.inputs)
             own_loss = _own_loss(config, self.inputs)
             if own_loss or self.model.name not in NETWORKS:
@@ -88,7 +88,7 @@ class Trainer:
         self.collector = self._new_collector()
         self._critic = None
         if widths := config.privileged_critic:
-            with self._seeded(Stream.CRITIC):
+            with self._seeded(Draw.CRITIC):
                 layers = relu_layers(self.model.spaces.size + self.collector.state_size, widths)
                 self._critic = layers.append(output_layer(widths[-1], 1)).to(processes.device)
         self._learner = Learner(self.policy, self._critic, config, processes, own_loss)
@@ -105,7 +105,7 @@ class Trainer:
         imitate = self.samples < config.warm_start.samples
 
         started = time.perf_counter()
-        with self._seeded(Stream.UPDATE, self.updates, processes.rank) as rng:
+        with self._seeded(Draw.UPDATE, self.updates, processes.rank) as rng:
             self._league.draw_past(rng)
             rollout = self._collect(rng, config.score_bonus.at(progress), imitate)
             self.inputs.require_unchanged()
@@ -141,7 +141,7 @@ class Trainer:
         """A bot to evaluate against: the very one of the league, if it is there."""
         return self._league.bots[name] if name in self._league.bots else self.config.open_bot(name)
 
-    def evaluate(self, opponent: object, games: int, stream: Stream = Stream.EVALUATION) -> Evaluation:
+    def evaluate(self, opponent: object, games: int, stream: Draw = Draw.EVALUATION) -> Evaluation:
         """The policy's win rate at the run's tables, on deals that training never sees."""
         tables, encoding = self.config.table_options(), self.config.encoding
         with self._seeded(stream, self.updates) as rng:
@@ -190,7 +190,7 @@ class Trainer:
         seatings = self._league.seatings[processes.rank :: processes.count]
         if self._teacher is None and WholeGames.can_play(self.policy, seatings, self._share):
             return WholeGames(seatings, config.reward, config.discount, config.gae_lambda)
-        with self._seeded(Stream.DEALS, self.updates, processes.rank) as rng:
+        with self._seeded(Draw.DEALS, self.updates, processes.rank) as rng:
             return Collector(
                 seatings,
                 seed=_seed_from(rng),
@@ -203,7 +203,7 @@ class Trainer:
             )
 
     @contextmanager
-    def _seeded(self, stream: Stream, update: int = 0, rank: int = 0) -> Iterator[np.random.Generator]:
+    def _seeded(self, stream: Draw, update: int = 0, rank: int = 0) -> Iterator[np.random.Generator]:
         """Run with the config's threads and one stream's seed. Torch's own CPU stream is put back afterwards."""
         rng = np.random.default_rng(np.random.SeedSequence(self.config.seed, spawn_key=(stream, update, rank)))
         with torch_threads(self._torch_threads), torch.random.fork_rng(devices=[]):

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from citadels_env._support.files import file_digest
-from citadels_experiments.inputs import FILE
+from citadels_env.common.files import file_digest
+from citadels_experiments.runs.inputs import FILE
 
 _NOT_THE_USERS = {"citadels_env", "citadels_agents", "citadels_experiments", *sys.stdlib_module_names}
 _INSTALLED = {"site-packages", "dist-packages"}

@@ -9,28 +9,44 @@ from typing import Annotated, Any, cast
 
 import numpy as np
 
-from citadels_agents.ppo.sparse import bot
-from citadels_agents.ppo.sparse.batches import Observations
-from citadels_agents.ppo.sparse.forward import evaluate, new_answer, place_drawn, soften
-from citadels_agents.ppo.sparse.plan import Plan
+from citadels_agents.networks.sparse import bot
+from citadels_agents.networks.sparse.batches import Observations
+from citadels_agents.networks.sparse.forward import evaluate, new_answer, place_drawn, soften
+from citadels_agents.networks.sparse.plan import LayerPlan
 from citadels_agents.seats import loop_bot
 from citadels_agents.threads import in_shares
 from citadels_env import ACTIONS, CompiledBot, GameOptions
-from citadels_env._support.rewards import reward_code
+from citadels_env.bot_api import (
+    MAX_SEATS,
+    State,
+    Stream,
+    advance,
+    below,
+    draw_seed,
+    is_over,
+    payoff,
+    uniform,
+    write_sparse,
+)
+from citadels_env.common.rewards import reward_code
 from citadels_env.compiled_bots import Roster
 from citadels_env.compiling import Record, array_of, clear, entry, field, jit
 from citadels_env.compiling.hardware import prefetch
 from citadels_env.compiling.scratch import on_stack
-from citadels_env.engine.actions import MAX_SEATS
-from citadels_env.engine.chance import Stream, below, draw_seed, uniform
-from citadels_env.engine.encoding import Vector, write_mask
-from citadels_env.engine.loops import bots as loop
-from citadels_env.engine.loops.batch import Masks
-from citadels_env.engine.payoffs import payoff, was_cut_short
-from citadels_env.engine.phases.setup import Setup
-from citadels_env.engine.play import advance, is_over, new_game
-from citadels_env.engine.sparse import write_sparse
-from citadels_env.engine.state import State
+from citadels_env.loop_api import (
+    NO_BOT,
+    Bots,
+    Masks,
+    Parameters,
+    SeatedBots,
+    Setup,
+    Vector,
+    bot_choice,
+    new_game,
+    seed_bots,
+    was_cut_short,
+    write_mask,
+)
 from citadels_experiments.referee.watchdog import WatchedBot
 from citadels_experiments.training.advantages import GAME_OVER, WAITING, advantages
 from citadels_experiments.training.policy import Policy
@@ -67,7 +83,7 @@ class _Terms(Record):
 
 _Rows = Annotated[Any, array_of(_Row)]
 _Samples = Annotated[Any, array_of(_Sample)]
-_new_state, _new_seating = on_stack(State), on_stack(loop.Seating)
+_new_state, _new_seating = on_stack(State), on_stack(SeatedBots)
 
 
 @jit
@@ -84,11 +100,11 @@ def _pay(g: State, terms: _Terms, samples: _Samples) -> None:
 
 @entry
 def _play(
-    plan: Plan,
+    plan: LayerPlan,
     weights: Vector,
     rows: _Rows,
-    bots: loop.Bots,
-    parameters: loop.Parameters,
+    bots: Bots,
+    parameters: Parameters,
     terms: _Terms,
     observations: Observations,
     masks: Masks,
@@ -100,12 +116,12 @@ def _play(
     while True:
         row = below(terms.rng, len(rows))
         new_game(g, rows[row].setup, draw_seed(terms.rng))
-        loop.seed_bots(seating, g.seed)
+        seed_bots(seating, g.seed)
         for seat in range(MAX_SEATS):
             seating.bot[seat], terms.latest[seat] = rows[row].bot[seat], WAITING
         while not is_over(g):
-            if g.legal_count == 1 or seating.bot[g.actor] != loop.NO_BOT:
-                advance(g, loop.bot_choice(g, view, seating, bots, parameters))
+            if g.legal_count == 1 or seating.bot[g.actor] != NO_BOT:
+                advance(g, bot_choice(g, view, seating, bots, parameters))
                 continue
             if count == len(samples):
                 return
@@ -147,7 +163,7 @@ class WholeGames:
         self._reward, self._discount, self._gae_lambda = reward_code(reward), float(discount), float(gae_lambda)
         self._opponents = list({id(each): each for row in seatings for each in row.opponents.values()}.values())
         self._rows = np.zeros(len(seatings), _Row.dtype)
-        self._rows["bot"] = loop.NO_BOT
+        self._rows["bot"] = NO_BOT
         for row, seating in enumerate(seatings):
             self._rows["setup"][row] = GameOptions.of(seating.options).setup.scalar
             for seat, opponent in seating.opponents.items():

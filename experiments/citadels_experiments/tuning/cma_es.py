@@ -16,14 +16,14 @@ from pydantic import AfterValidator, Field, model_validator
 from citadels_agents.greedy import GreedyAgent
 from citadels_agents.heuristic import WEIGHTS, HeuristicAgent
 from citadels_env import GameOptions, play_games
-from citadels_env._support.files import write_json
-from citadels_env._support.names import known_keys, name_list, whole_number
+from citadels_env.common.files import write_json
+from citadels_env.common.names import known_keys, name_list, whole_number
 from citadels_experiments._support.slices import slices
 from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.fields import Options
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.output_folder import claim_folder
-from citadels_experiments.provenance import provenance
+from citadels_experiments.runs.output_folder import claim_folder
+from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.tuning.trials import TRIALS_FILE, Trials
 
 with warnings.catch_warnings(action="ignore"):  # cma warns on import where matplotlib is missing

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from citadels_env._support.files import write_atomic
+from citadels_env.common.files import write_atomic
 from citadels_experiments.errors import check_version
 
 TRIALS_FILE = "trials.jsonl"

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from citadels_agents import make_agent
-from citadels_agents.ppo import Model, Spaces
+from citadels_agents.networks.model import Model
+from citadels_agents.networks.spaces import Spaces
 from citadels_env import Game
-from tests.agents.ppo.models import Linear, model_with_logits
+from tests.agents.networks.models import Linear, model_with_logits
 from tests.env.secrets import with_other_secrets
 
 

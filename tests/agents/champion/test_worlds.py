@@ -4,7 +4,7 @@ import pytest
 from citadels_agents import make_agent
 from citadels_agents.champion import BestResponse
 from citadels_agents.champion.belief import Belief
-from citadels_agents.champion.policies import Policy, load_model
+from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
 from citadels_env import Game
@@ -39,7 +39,7 @@ def draft(players, **options):
 
 
 def chances(view, rival, actions, count, own=None):
-    network, worlds = Policy(load_model(None)), sample_drafts(view, view.record, count, rng())
+    network, worlds = PolicyModel(load_model(None)), sample_drafts(view, view.record, count, rng())
     worlds["policy"] = np.where(np.arange(MAX_SEATS) == view.seat, OWN, FIRST_RIVAL)
     worlds = resample(worlds, np.ones(count), count, rng())
     return simulate(view, [network, own or network, rival], worlds, np.array(actions, np.int64), threads=1)
@@ -49,7 +49,7 @@ def chances(view, rival, actions, count, own=None):
 @pytest.mark.parametrize("players", [2, 7])
 def test_branches_share_their_random_numbers_and_worlds_differ(players, rival):
     game = Game(seed=1, players=players, cast="random")
-    found = chances(game.view(game.actor), Policy.of_bot(make_agent(rival)), game.legal_actions()[:1] * 2, 6)
+    found = chances(game.view(game.actor), PolicyModel.of_bot(make_agent(rival)), game.legal_actions()[:1] * 2, 6)
     assert found[:, 0] == pytest.approx(found[:, 1], abs=1e-5)
     assert found.sum(axis=2) == pytest.approx(1)
     assert len(np.unique(found[:, 0], axis=0)) == 6
@@ -60,9 +60,11 @@ def test_rivals_and_the_searcher_play_by_their_policies():
     players = [{"city": ["tavern", "temple", "watchtower"]}, {"gold": 20, "hand": ["palace"]}, {}, {}]
     view = draft(players, max_rounds=1).view(0)
     assassin = [action for action in view.legal_actions() if str(action) == "pick assassin"]
-    rival = Policy(Likes("pick king", "gather gold", *(f"build {name}" for name in ("palace", "castle", "harbor"))))
+    rival = PolicyModel(
+        Likes("pick king", "gather gold", *(f"build {name}" for name in ("palace", "castle", "harbor")))
+    )
     killed, spared = (
-        chances(view, rival, assassin, 30, Policy(Likes(name)))[:, 0, 1].mean()
+        chances(view, rival, assassin, 30, PolicyModel(Likes(name)))[:, 0, 1].mean()
         for name in ("name king", "name warlord")
     )
     assert killed == 0
@@ -95,7 +97,7 @@ def test_a_pick_is_judged_on_the_table_that_its_seat_saw(players):
         real += [view] * (game.decision == "pick")
         game.step(game.legal_actions()[-1])
     worlds = sample_drafts(view, view.record, 1, rng())
-    likelihoods(view, worlds, rivals_picks(view, view.record.now.slot), [Policy(model)], rng())
+    likelihoods(view, worlds, rivals_picks(view, view.record.now.slot), [PolicyModel(model)], rng())
 
     def outline(view):
         public = view.seat, view.decision, view.crown, tuple(view.face_up), tuple(view.stashes)
@@ -106,7 +108,7 @@ def test_a_pick_is_judged_on_the_table_that_its_seat_saw(players):
 
 def test_belief_moves_to_the_model_that_foretold_each_rivals_pick():
     game = draft([{}] * 4)
-    belief = Belief([Policy(Likes("pick king")), Policy(Likes("pick assassin"))], [0.5, 0.5])
+    belief = Belief([PolicyModel(Likes("pick king")), PolicyModel(Likes("pick assassin"))], [0.5, 0.5])
     belief.see(game.view(0), rng())
     for action in ("pick warlord", "pick king", "pick assassin"):
         game.step(action)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from citadels_experiments.config_files import read_config
 from citadels_experiments.errors import UserError
 from citadels_experiments.study.config import StudyConfig
-from citadels_experiments.study.plan import Plan, make_plan
+from citadels_experiments.study.plan import StudyPlan, make_plan
 from tests.experiments.command_line import run
 from tests.experiments.study.studies import STUDY
 from tests.experiments.test_typed_text import is_read_or_refused, seeded, values
@@ -56,7 +56,7 @@ KEYS = ["type", "samples", "network", "network.hidden", "hidden", "league", "gre
 @seeded
 @given(st.dictionaries(st.sampled_from(list(StudyConfig.model_fields)), values(KEYS), max_size=2))
 def test_any_value_of_any_key_is_read_or_refused(changes):
-    assert is_read_or_refused(lambda: plan(STUDY | changes), Plan)
+    assert is_read_or_refused(lambda: plan(STUDY | changes), StudyPlan)
 
 
 def test_opponents_may_take_any_form():

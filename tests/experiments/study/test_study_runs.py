@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 
 from citadels_agents import make_agent
-from citadels_agents.ppo import Model
-from citadels_agents.ppo.model import weights_of
+from citadels_agents.networks.model import Model, weights_of
 from citadels_experiments.errors import UserError
 from citadels_experiments.study import StudyResults, run_study, runner, tasks
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.report import render_report
 from citadels_experiments.training import TrainConfig, train
-from citadels_experiments.training.trainer import Stream
+from citadels_experiments.training.trainer import Draw
 from tests.experiments.command_line import run
 from tests.experiments.study.studies import STUDY, models
 from tests.experiments.training.tiny import same_arrays
@@ -44,7 +43,7 @@ def test_a_run_is_what_train_makes_of_its_setting_and_seed(study, tmp_path):
     stored = Model.load(study.folder / setting["folders"][1] / "model.safetensors")
     assert same_arrays(weights_of(stored.network), weights_of(trainer.model.network))
     rate = setting["win_rate"]["random"]
-    assert rate["runs"][1] == trainer.evaluate(make_agent("random"), 60, Stream.FINAL_TEST).win_rate
+    assert rate["runs"][1] == trainer.evaluate(make_agent("random"), 60, Draw.FINAL_TEST).win_rate
     assert rate["ci_low"] < rate["mean"] == pytest.approx(np.mean(rate["runs"]))
     curve = setting["curves"]["greedy"]
     assert len(curve["samples"]) == 2

@@ -7,8 +7,8 @@ import torch
 from torch import nn
 
 from citadels_agents import make_agent
-from citadels_agents.ppo import MLP, Model
-from citadels_agents.ppo.model import weights_of
+from citadels_agents.networks.dense import MLP
+from citadels_agents.networks.model import Model, weights_of
 from citadels_experiments.config_files import load_config
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import TrainConfig, Trainer, train
@@ -121,7 +121,7 @@ def test_a_run_is_bound_to_the_model_that_it_started_from(earlier, tmp_path):
 def test_a_run_is_bound_to_the_code_of_its_network(tmp_path, monkeypatch, edited):
     (tmp_path / "own_widths.py").write_text("HIDDEN = [4]\n")
     (tmp_path / "own_network.py").write_text(
-        "from citadels_agents.ppo import MLP\nfrom own_widths import HIDDEN\n"
+        "from citadels_agents.networks.dense import MLP\nfrom own_widths import HIDDEN\n"
         "class Net(MLP):\n    def __init__(self, spaces): super().__init__(spaces, HIDDEN)\n"
     )
     monkeypatch.syspath_prepend(tmp_path)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from citadels_env._support import memory
+from citadels_env.common import memory
 from citadels_experiments.training import Trainer, run, train
 from tests.experiments import command_line
 from tests.experiments.training.interruptions import before_update, stored

@@ -13,7 +13,7 @@ from citadels_agents.seats import BotError, Seat
 from citadels_env import Game
 from citadels_experiments.config_files import load_config
 from citadels_experiments.training import Collector, Policy, Seating, TrainConfig
-from tests.agents.ppo.models import random_model
+from tests.agents.networks.models import random_model
 from tests.experiments import tournament_bots
 from tests.experiments.command_line import run
 from tests.experiments.tournaments import BOTS, COMPILED_BOTS

@@ -6,7 +6,9 @@ import pytest
 
 from citadels_agents import make_agent
 from citadels_agents.base import acts_in_batches
-from citadels_agents.ppo import Model, PPOAgent, Spaces
+from citadels_agents.networks.model import Model
+from citadels_agents.networks.spaces import Spaces
+from citadels_agents.ppo import PPOAgent
 from citadels_agents.seats import Seat
 from citadels_env import Game
 from citadels_experiments.tournament import run_tournament

@@ -8,7 +8,7 @@ from citadels_agents import make_agent
 from citadels_env import BatchEnv
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import Collector, Policy, Seating, evaluate
-from tests.agents.ppo.models import model_with_logits, random_model
+from tests.agents.networks.models import model_with_logits, random_model
 
 SHORT = {"max_rounds": 2}
 

@@ -5,7 +5,7 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from citadels_agents import make_agent
-from citadels_agents.ppo.model import weights_of
+from citadels_agents.networks.model import weights_of
 from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import Trainer, train
@@ -24,7 +24,7 @@ STATEFUL = {
     "league": {"self": 1, "past": 1, "greedy": 1},
     "snapshots": {"every": 256, "keep": 3},
     "privileged_critic": [8],
-    "network": {"type": "tests.agents.ppo.models:Linear", "dropout": 0.2},
+    "network": {"type": "tests.agents.networks.models:Linear", "dropout": 0.2},
     "warm_start": {"teacher": "random", "samples": 100},
     "checkpoint_every": 512,
     "evaluation": {"games": 4, "every": 256},

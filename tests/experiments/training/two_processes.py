@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from citadels_agents.ppo.model import weights_of
+from citadels_agents.networks.model import weights_of
 from citadels_experiments.training import Trainer, train
 from tests.experiments.training.tiny import tiny
 

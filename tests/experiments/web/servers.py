@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from citadels_agents.specs import BotSpec
 from citadels_env import Replay
-from citadels_experiments.web.bots import Roster
-from citadels_experiments.web.lobby import Lobby
-from citadels_experiments.web.server import LOOPBACK, Server, listen
+from citadels_experiments.play.web.bots import OfferedBots
+from citadels_experiments.play.web.lobby import Lobby
+from citadels_experiments.play.web.server import LOOPBACK, Server, listen
 
 ADA, BEN, GREEDY = {"name": "Ada"}, {"name": "Ben"}, {"bot": "greedy"}
 
@@ -85,7 +85,7 @@ def first_choice(state):
 
 @contextmanager
 def serving(folder, bots=("greedy",), hints="greedy", port=0, seed=1, max_tables=100, seconds=600):
-    roster = Roster([BotSpec.parse(bot) for bot in bots], BotSpec.parse(hints), seconds)
+    roster = OfferedBots([BotSpec.parse(bot) for bot in bots], BotSpec.parse(hints), seconds)
     with listen(LOOPBACK, port) as listener:
         server = Server(Lobby(folder, roster, max_tables, seed), listener)
         thread = threading.Thread(target=server.run_until_stopped)

@@ -11,8 +11,8 @@ import pytest
 from citadels_env import Decision, Game, Replay
 from citadels_env.catalogue.cards import CARDS
 from citadels_env.render.questions import named_seat
-from citadels_experiments.match import Match, SaveFile
-from citadels_experiments.match.saving import Seating
+from citadels_experiments.play.match import Match, SaveFile
+from citadels_experiments.play.match.saving import MatchSeats
 from tests.experiments.web.servers import ADA, BEN, GREEDY, Person, serving
 
 pytestmark = pytest.mark.integration
@@ -142,7 +142,7 @@ def games_at_each_decision():
 def saved_table(folder, number, game):
     """The game as a server would have left it, with a person in every seat. Returns its file and the mover's link."""
     tokens = [f"{number:012}{seat:032}" for seat in range(game.players)]
-    seating = Seating.of([None] * game.players, [hashlib.sha256(token.encode()).hexdigest() for token in tokens])
+    seating = MatchSeats.of([None] * game.players, [hashlib.sha256(token.encode()).hexdigest() for token in tokens])
     file = SaveFile(folder / f"game-{number:012}.json", is_new=True)
     Match(
         game, [HOSTILE, "Ben", "A rather long name for a small screen", "Di"][: game.players], seating, {}, file

@@ -6,9 +6,9 @@ import pytest
 
 from citadels_agents import make_agent
 from citadels_env import Game, Replay, play_game
-from citadels_experiments.display.choices import obstacles
-from citadels_experiments.replay_page.scenes import scenes
-from citadels_experiments.web.pages import SeatPage
+from citadels_experiments.play.display.choices import obstacles
+from citadels_experiments.play.replay_page.scenes import scenes
+from citadels_experiments.play.web.pages import SeatPage
 from tests.env.secrets import with_other_secrets
 
 NAMES = list("ABCDEFGH")

@@ -12,7 +12,7 @@ import pytest
 
 from citadels_agents.random_bot import RandomAgent
 from citadels_env import Replay
-from citadels_experiments.web import lobby
+from citadels_experiments.play.web import lobby
 from tests.experiments.command_line import run
 from tests.experiments.web.servers import ADA, BEN, GREEDY, Person, Site, first_choice, serving
 from tests.project import environment

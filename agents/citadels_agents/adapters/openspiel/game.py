@@ -10,7 +10,7 @@ from citadels_agents.adapters.openspiel.observer import Observer
 from citadels_agents.adapters.openspiel.parameters import ANY, DEFAULTS, to_options
 from citadels_agents.adapters.openspiel.state import SEED_DIGIT, SEED_DIGITS, CitadelsState
 from citadels_env import ACTIONS, observation_layout
-from citadels_env._support.names import whole_number
+from citadels_env.common.names import whole_number
 
 _Type = pyspiel.GameType
 

@@ -7,8 +7,8 @@ from open_spiel.python.algorithms import ismcts, mcts
 from citadels_agents.adapters.openspiel.bots import OpenSpielAgent
 from citadels_agents.adapters.openspiel.state import CitadelsState
 from citadels_agents.parameters import real_number
-from citadels_env._support.names import whole_number
 from citadels_env.bot_api import Floats, Reward, State, Stream, advance, below, copy_game, entry, is_over, payoff
+from citadels_env.common.names import whole_number
 
 MAX_SIMULATIONS = 1_000_000
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from citadels_env import GameOptions
-from citadels_env._support.names import lookup
 from citadels_env.catalogue.presets import SWITCHES
+from citadels_env.common.names import lookup
 
 ANY = -1
 

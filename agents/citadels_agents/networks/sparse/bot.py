@@ -1,0 +1,43 @@
+"""A sparse network inside compiled loops and searches, which carry it as a `BotData`."""
+
+from typing import Any
+
+import numpy as np
+
+from citadels_agents.networks.sparse.forward import Verdict, evaluate, new_answer, place_drawn, soften
+from citadels_agents.networks.sparse.kernels import Vector
+from citadels_agents.networks.sparse.plan import PLAN_FLOATS, LayerPlan
+from citadels_env.bot_api import BotData, State, Stream, sparse_layout, uniform, write_sparse
+from citadels_env.compiling import Floats, Record, entry, field
+from citadels_env.compiling.scratch import laid_over, on_stack
+from citadels_env.compiling.vectors import floats_at
+
+
+class _Room(Record):
+    observation: Any = field(np.int16, sparse_layout.LENGTH)
+
+
+_new_room, _plan_of = on_stack(_Room), laid_over(LayerPlan)
+
+
+def packed(plan: LayerPlan, weights: np.ndarray) -> BotData:
+    """The plan, and then the weights."""
+    head = bytes(plan.data).ljust(4 * PLAN_FLOATS, b"\0")
+    return BotData(np.concatenate([np.frombuffer(head, np.float32), weights]))
+
+
+@entry
+def consult(network: Vector, g: State, answer: Verdict) -> None:
+    """What a packed network makes of the actor's view."""
+    room = _new_room()
+    write_sparse(g, g.actor, room.observation[:])
+    evaluate(_plan_of(network), network[PLAN_FLOATS:], room.observation[:], answer)
+
+
+@entry
+def choose(view: State, parameters: Floats, rng: Stream) -> int:
+    """The parameters are the temperature, and where the network is."""
+    answer = new_answer()
+    consult(floats_at(int(parameters[1]), int(parameters[2])), view, answer)
+    soften(answer, parameters[0])
+    return answer.legal[place_drawn(answer, uniform(rng))]

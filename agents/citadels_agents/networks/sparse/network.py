@@ -1,0 +1,75 @@
+"""The sparse network in plain torch, for any device."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
+
+from citadels_agents.networks.spaces import Spaces
+from citadels_agents.networks.sparse.plan import plan_for
+
+
+class SparseNetwork(nn.Module):
+    """Its first layer is a sum of one vector for each feature. An action's logit is the last layer times the sum of
+    the vectors of the action's tokens, so only legal actions cost anything. The others get a logit of 0.
+
+    All weights are one parameter, which compiled code reads in place. `tables` takes it apart.
+    """
+
+    def __init__(self, spaces: Spaces, hidden: Sequence[int] = (256, 128, 128)) -> None:
+        super().__init__()
+        if spaces.encoding != "sparse":
+            raise ValueError("the sparse network needs `encoding: sparse`")
+        self.spaces, self.hidden = spaces, hidden
+        self._features, self._actions = spaces.slices["action"].start, len(spaces.actions)
+        self.plan = plan_for(self._features, spaces.numbers - self._features, hidden)
+        self.weights = nn.Parameter(torch.zeros(self.plan.weights))
+        first, *later, tokens = self.tables(self.weights.detach())
+        nn.init.normal_(first[1:], std=0.05)
+        for table in later:
+            nn.init.orthogonal_(table[:-1], gain=2**0.5)
+        nn.init.normal_(tokens, std=0.001)
+
+    def tables(self, weights: Tensor) -> list[Tensor]:
+        """[rows, width] windows on the weights, or on their gradient, as `plan.py` describes them."""
+        shapes = [(int(self.plan.rows[table]), int(self.plan.width[table])) for table in range(self.plan.layers + 1)]
+        parts = weights.split([rows * width for rows, width in shapes])
+        return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+    def trunk(self, observation: Tensor) -> Tensor:
+        """[n, hidden[-1]] the last layer, on which a subclass may put heads of its own."""
+        first, *later, _ = self.tables(self.weights)
+        numbers = observation.long()
+        units = embedding_bag(numbers * (numbers < self._features), first, mode="sum", padding_idx=0).relu()
+        for table in later:
+            units = torch.addmm(table[-1], units, table[:-1]).relu()
+        return units
+
+    def heads(self, observation: Tensor, units: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits and values, from the last layer."""
+        scores = units @ self.tables(self.weights)[-1].T
+        tokens = observation.long() - self._features
+        is_token = tokens >= 0
+        # Actions come in ascending order, so the largest so far is the one that a token belongs to.
+        owners = (tokens * (is_token & (tokens < self._actions))).cummax(dim=1).values
+        terms = scores.gather(1, tokens * is_token) * is_token
+        return terms.new_zeros(len(terms), self._actions).scatter_add(1, owners, terms), scores[:, -1]
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        return self.heads(observation, self.trunk(observation))
+
+    def fitted_to(self, later: Spaces) -> "SparseNetwork":
+        """The same network for a later release's numbers. The features and tokens that are new count for nothing."""
+        if later == self.spaces:
+            return self
+        with torch.random.fork_rng(devices=[]):
+            fitted = SparseNetwork(later, self.hidden)
+        numbers = torch.from_numpy(self.spaces.columns_in(later))
+        ours, theirs = self.tables(self.weights.detach()), fitted.tables(fitted.weights.detach().zero_())
+        theirs[0][numbers[: self._features]] = ours[0]
+        for source, target in zip(ours[1:-1], theirs[1:-1], strict=True):
+            target.copy_(source)
+        theirs[-1][numbers[self._features :] - fitted._features] = ours[-1][:-1]
+        theirs[-1][-1] = ours[-1][-1]
+        return fitted

@@ -1,0 +1,1 @@
+"""What every experiment shares: its folder, its inputs, its progress and its workers."""

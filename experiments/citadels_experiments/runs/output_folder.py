@@ -1,0 +1,122 @@
+"""An output folder belongs to one config and to one running process."""
+
+import errno
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from citadels_env.common.files import user_path, write_json
+from citadels_experiments.errors import UserError, check_version
+
+RUN_FILE = "run.json"
+RUN_VERSION = 1
+LOCK_FILE = ".lock"
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+
+
+@contextmanager
+def claim_folder(
+    folder: str | os.PathLike[str], kind: str, identity: Mapping[str, Any], outputs: Iterable[str] = ()
+) -> Iterator[bool]:
+    """Hold `folder` for one run, and yield whether an earlier run with this identity began there.
+
+    `kind` is the sort of run, such as "tournament", and `identity` is JSON data: everything that decides its results.
+    `outputs` names what the run will write, so that files of unknown origin are never replaced. A folder that is in use
+    or belongs to another run is refused with a UserError and left as it was. The lock ends with the process.
+    """
+    folder, outputs = user_path(folder), list(outputs)
+    run = json.loads(json.dumps({"version": RUN_VERSION, "kind": kind, "identity": identity}))
+    with ExitStack() as stack:
+        try:
+            _check_owner(folder, run, outputs)  # before locking too, since that creates a file
+            folder.mkdir(parents=True, exist_ok=True)
+            busy = f"{folder} is in use by a run in progress. Wait for it, or choose another folder."
+            stack.enter_context(exclusive(folder / LOCK_FILE, busy))
+        except (FileExistsError, NotADirectoryError):
+            raise UserError(f"{folder} cannot be the output folder: a file is in the way") from None
+        except OSError as error:
+            raise UserError(f"{folder} cannot be the output folder: {error.strerror}") from None
+        resumed = _check_owner(folder, run, outputs)
+        if not resumed:
+            write_json(folder / RUN_FILE, run)
+        yield resumed
+
+
+@contextmanager
+def exclusive(lock_file: Path, busy: str | None) -> Iterator[None]:
+    """Hold a lock that ends with the process, or raise a UserError that says `busy`. With None, wait for it.
+
+    Some cluster file systems have no locks. There it only warns: a marker file would shut out the job that resumes
+    a killed one.
+    """
+    lock = FileLock(lock_file, fallback_to_soft=False)
+    try:
+        lock.acquire(blocking=busy is None)
+    except Timeout:
+        raise UserError(busy) from None
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+        print(f"Note: {lock_file.parent} has no file locks, so nothing keeps a second run out of it.", file=sys.stderr)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
+    """The `kind` and `identity` of the run that owns `folder`."""
+    path = user_path(folder) / RUN_FILE
+    try:
+        run = json.loads(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"{folder} holds no run: cannot read {RUN_FILE}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        run = None
+    if not isinstance(run, dict) or not {"kind", "identity"} <= run.keys():
+        raise UserError(f"{path} is damaged or was written by another program. Choose another folder.")
+    check_version(run, str(path), RUN_VERSION)
+    return run
+
+
+def read_summary(path: Path, kind: str, keys: set[str], newest: int) -> dict[str, Any]:
+    """The summary of a run of this `kind`, which has at least these `keys` in any version up to the `newest`."""
+    try:
+        summary = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError, RecursionError):
+        summary = {}
+    check_version(summary, str(path), newest)
+    if not keys <= summary.keys():
+        raise UserError(f"{path} is damaged, or is not a {kind}'s summary")
+    return summary
+
+
+def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:
+    if not (folder / RUN_FILE).exists():
+        for name in outputs:
+            if (folder / name).exists():
+                raise UserError(f"{folder} already holds {name}, from an unknown run. Choose another folder.")
+        return False
+    owner = read_run(folder)
+    if owner["kind"] != run["kind"]:
+        raise UserError(f"{folder} belongs to a {owner['kind']} run. Choose another folder.")
+    difference = next(_differences(owner["identity"], run["identity"], ""), None)
+    if difference:
+        raise UserError(
+            f"{folder} belongs to another config ({difference}). Choose another folder, or delete that one."
+        )
+    return True
+
+
+def _differences(there: Any, here: Any, key: str) -> Iterator[str]:
+    if isinstance(there, dict) and isinstance(here, dict):
+        for name in {**there, **here}:
+            yield from _differences(there.get(name), here.get(name), f"{key}.{name}" if key else name)
+    elif there != here:
+        yield f"{key} is {json.dumps(there)[:80]} there and {json.dumps(here)[:80]} here"

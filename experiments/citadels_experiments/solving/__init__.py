@@ -1,0 +1,1 @@
+"""How far a bot is from equilibrium."""

@@ -1,0 +1,169 @@
+"""A training run in its folder: resuming, checkpoints, evaluations and stopping."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from citadels_agents.model_files import MODEL_FILE
+from citadels_env.common.files import user_path
+from citadels_experiments.errors import UserError
+from citadels_experiments.runs.output_folder import RUN_FILE, claim_folder, read_run
+from citadels_experiments.runs.provenance import provenance
+from citadels_experiments.training.checkpoints import read_checkpoint, write_checkpoint
+from citadels_experiments.training.config import TrainConfig
+from citadels_experiments.training.monitor import Monitor, open_monitor
+from citadels_experiments.training.processes import join_processes
+from citadels_experiments.training.stopping import CutShort, StopRequest, stop_requests
+from citadels_experiments.training.trainer import DivergedError, Trainer
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+KEPT_MODELS = "models"  # a folder
+GRACE_SECONDS = 5.0  # that an update may still take after a request to stop
+
+
+def train(config: TrainConfig, out: str | os.PathLike[str], quiet: bool = False) -> Trainer:
+    """Train into the folder `out`, going on from its checkpoint if it has one, and return the finished trainer.
+
+    Ctrl-C or SIGTERM saves within seconds, and raises KeyboardInterrupt.
+    """
+    folder, config = user_path(out), config.for_folder(out)
+    with join_processes(config.device) as processes, ExitStack() as stack:
+        # Built before the folder is claimed, so that a mistake in the config leaves nothing behind.
+        trainer = Trainer(config, processes)
+        run, config = _Run(trainer, folder), trainer.config
+        if processes.leads:
+            identity = config.identity() | config.model_identity() | _first_length(config, folder)
+            stack.enter_context(claim_folder(folder, "training", identity, [MODEL_FILE, CHECKPOINT_FILE]))
+        opening = run.resume()
+        if processes.leads:
+            run.monitor = stack.enter_context(open_monitor(folder, trainer.samples, config.samples, quiet))
+            run.monitor.say(opening)
+        stop = stack.enter_context(stop_requests())
+
+        try:
+            while run.owed or not trainer.finished:
+                if run.owed:
+                    run.evaluate(stop)
+                else:
+                    run.update(stop)
+                if any(processes.gather(stop.requested)) and (run.owed or not trainer.finished):
+                    run.save()
+                    raise CutShort
+        except CutShort:
+            if run.monitor:
+                run.monitor.say(f"Stopped and saved at {run.saved:,} samples. The same command resumes the run.")
+            raise KeyboardInterrupt from None
+        if not any(processes.gather((folder / MODEL_FILE).exists())):
+            run.save()
+    return trainer
+
+
+class _Run:
+    """The steps of `train`. Every process takes them, and the first one has the monitor and writes the files."""
+
+    def __init__(self, trainer: Trainer, folder: Path) -> None:
+        self._trainer, self._folder, self._config = trainer, folder, trainer.config
+        self._judges = {name: trainer.opponent(name) for name in trainer.config.evaluation.opponents}
+        self._made_by = provenance("torch") | {"networks": trainer.config.networks()}
+        self._is_slow = False  # whether the latest update took longer than the grace
+        self.monitor: Monitor | None = None
+        self.saved = 0  # the samples in the checkpoint
+        self.owed: Sequence[str] = ()  # the opponents that the present weights are still to be evaluated against
+
+    def resume(self) -> str:
+        """Load the checkpoint if there is one, and return a sentence on how the run begins."""
+        trainer, config, processes = self._trainer, self._config, self._trainer.processes
+        path, plan = self._folder / CHECKPOINT_FILE, f"{config.samples:,} samples on {processes.device}"
+        plan += f" in {processes.count} processes." if processes.count > 1 else "."
+        found = processes.gather(path.exists())  # the others also wait here until the folder is claimed
+        if not any(found):
+            brought = f" start_from gives `network: {config.network}` and `encoding: {config.encoding}`."
+            return f"Training for {plan}" + (brought if config.start_from else "")
+        if not all(found):
+            raise UserError(f"only some of the processes can see {path}; to resume, all of them need that folder")
+        header, state = read_checkpoint(path, config, trainer.inputs)
+        try:
+            exact = trainer.restore(state)
+        except (KeyError, RuntimeError, ValueError) as error:
+            raise UserError(f"{path} does not fit this run's network: {error}") from error
+        self.saved = trainer.samples
+        self.owed = [name for name in self._judges if name in header.get("owed_evaluations", ())]
+        if trainer.finished:
+            return "This run is trained, and still to be evaluated." if self.owed else "This run is already finished."
+        return f"Resuming at {self.saved:,} of {plan}" + ("" if exact else " The games in progress are dealt anew.")
+
+    def update(self, stop: StopRequest) -> None:
+        """One update, and the files that are due after it."""
+        trainer, config = self._trainer, self._config
+        try:
+            measures = self._update_or_stop(stop)
+        except DivergedError as error:
+            kept = (
+                f"The checkpoint at {self.saved:,} samples is kept" if self.saved else "No checkpoint had been written"
+            )
+            raise DivergedError(f"{error}. {kept}. A lower learning_rate may help.") from None
+        if trainer.finished or trainer.just_passed(config.evaluation.every):
+            self.owed = list(self._judges)
+        if self.monitor:
+            self.monitor.updated(trainer.samples, measures)
+            if config.keep_every and trainer.just_passed(config.keep_every):
+                trainer.model.save(self._folder / KEPT_MODELS / f"{trainer.samples}.safetensors", **self._origin())
+        if trainer.finished or trainer.just_passed(config.checkpoint_every):
+            self.save()
+
+    def evaluate(self, stop: StopRequest) -> None:
+        """The evaluations that are owed. A request to stop ends them at once, and leaves the rest owed."""
+        trainer = self._trainer
+        with suppress(CutShort):
+            while self.monitor and self.owed:
+                with stop.within(0):
+                    result = trainer.evaluate(self._judges[self.owed[0]], self._config.evaluation.games)
+                self.monitor.evaluated(trainer.samples, self.owed[0], result)
+                self.owed = self.owed[1:]
+        self.owed = trainer.processes.gather(self.owed)[0]
+        if self.saved == trainer.samples and not self.owed:  # that checkpoint still lists them
+            self.save()
+
+    def save(self) -> None:
+        self._write(self._trainer.snapshot())
+
+    def _update_or_stop(self, stop: StopRequest) -> dict[str, float]:
+        """A slow update is given up, for the state from before it. Several processes can only stop between updates."""
+        trainer, started = self._trainer, time.monotonic()
+        can_give_up = trainer.processes.count == 1 and (self._is_slow or self.saved == trainer.samples)
+        before = trainer.snapshot() if can_give_up and self.saved != trainer.samples else None
+        try:
+            with stop.within(GRACE_SECONDS if can_give_up else None):
+                measures = trainer.update()
+        except CutShort:
+            if before is not None:
+                trainer.restore_learner(before)
+                self._write(before)
+            raise
+        self._is_slow = time.monotonic() - started > GRACE_SECONDS
+        return measures
+
+    def _write(self, state: Mapping[str, np.ndarray]) -> None:
+        trainer = self._trainer
+        if self.monitor:
+            self.monitor.flush()  # so that a kill leaves no gap in the curves
+            # The model goes first: after a kill between the two, the run repeats this stretch and writes both again.
+            trainer.model.save(self._folder / MODEL_FILE, **self._origin())
+            header = self._origin() | {"inputs": trainer.inputs.as_dict(), "owed_evaluations": self.owed}
+            write_checkpoint(self._folder / CHECKPOINT_FILE, header, state)
+        self.saved = trainer.samples
+
+    def _origin(self) -> dict[str, Any]:
+        return {**self._made_by, "config": self._config.model_dump(mode="json"), "samples": self._trainer.samples}
+
+
+def _first_length(config: TrainConfig, folder: Path) -> dict[str, int]:
+    """A run that is extended keeps its folder, which is bound to the length that it began with."""
+    identity = read_run(folder)["identity"] if os.path.isfile(folder / RUN_FILE) else None
+    samples = identity.get("samples") if isinstance(identity, dict) else None
+    return {"samples": min(samples, config.samples)} if isinstance(samples, int) else {}
