@@ -24,7 +24,7 @@ def parse(text: str, verbatim: Collection[str] = ()) -> Any:
     The value of a key in `verbatim` stays text, for names such as `007` and `No`.
     """
     try:
-        return _Loader(_without_fence(_plain_whitespace(text)), verbatim).get_single_data()
+        return _Loader(_spaced(text), verbatim).get_single_data()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
@@ -35,26 +35,13 @@ def parse(text: str, verbatim: Collection[str] = ()) -> Any:
         raise ValueError("an escape that starts with \\U names no character; put a path in single quotes") from None
 
 
-def _plain_whitespace(text: str) -> str:
-    """Replace the tabs and no-break spaces that editors and web pages leave, which YAML does not allow."""
-    lines = re.split(r"\r\n|\r|\n", text.replace("\u00a0", " ").rstrip("\x1a"))
-    content = [(number, line) for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#")]
-    tabbed = [number for number, line in content if re.match(r" *\t", line)]
-    is_json = text.lstrip().startswith("{")
-    if tabbed and not is_json and any(line.startswith(" ") for _, line in content):
-        raise ValueError(f"line {tabbed[0]}: indented with a tab while other lines use spaces; use spaces throughout")
-    if is_json:  # editors of JSON settings allow comment lines
-        lines = ["" if line.lstrip().startswith("//") else line for line in lines]
-    return "\n".join(lines).replace("\t", "  ")
-
-
-def _without_fence(text: str) -> str:
-    """Blank a Markdown fence that was copied along with the whole text, keeping the line numbers."""
-    lines = text.rstrip().split("\n")
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    if first < len(lines) - 1 and lines[first].lstrip().startswith("```") and lines[-1].strip() == "```":
-        return "\n" * (first + 1) + "\n".join(lines[first + 1 : -1])
-    return text
+def _spaced(text: str) -> str:
+    """With spaces for tabs, which JSON allows and PyYAML does not, and for the no-break spaces of web pages."""
+    tabbed = re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)
+    if tabbed and re.search(r"^ +[^\s#]", text, re.MULTILINE) and not text.lstrip().startswith("{"):
+        line = text.count("\n", 0, tabbed.start()) + 1
+        raise ValueError(f"line {line}: indented with a tab while other lines use spaces; use spaces throughout")
+    return text.replace("\t", "  ").replace("\u00a0", " ")
 
 
 def _refuse(node: Any, problem: str) -> yaml.MarkedYAMLError:

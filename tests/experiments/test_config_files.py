@@ -2,7 +2,6 @@ import json
 from typing import Literal
 
 import pytest
-from pydantic import BaseModel
 
 from citadels_experiments.config_files import MAX_BYTES, Settings, load_config, read_mapping
 from citadels_experiments.errors import UserError
@@ -41,7 +40,6 @@ def saved(tmp_path):
         *(CLEAN.replace("  ", indent) for indent in ("\t", "\u00a0\u00a0")),
         *(CLEAN.replace("10000", number) for number in ("1e4", "1E+4", "1.0e4", "10_000", "010000")),
         json.dumps(MEANING, indent="\t"),
-        json.dumps(MEANING, indent=2).replace("\n", "\n  // note: a comment\n", 1),
         json.dumps(MEANING, separators=(",", ":")),
     ],
 )
@@ -73,6 +71,7 @@ REFUSED = {
     "newer": ("version: 2\ngames: 1", "has version 2"),
     "empty": ("", "empty"),
     "list": ("- 1", "expected lines of `key: value`"),
+    "a Markdown fence": ("```yaml\ngames: 1\n```", "line 1: while scanning for the next token, found character '`'"),
     "unclosed": ("games: [1", "line 1"),
     "mixed indents": ("table:\n  players: 1\n\treward: win", "line 3: indented with a tab"),
     "python tag": ("games: !!python/name:os.getcwd", "is not supported"),
@@ -95,14 +94,6 @@ def test_a_mistake_names_the_file_and_the_cause(saved, case):
     assert message in str(caught.value)
 
 
-def test_a_model_that_ignores_unknown_keys_still_refuses_them(saved):
-    class Lenient(BaseModel):
-        games: int = 1
-
-    with pytest.raises(UserError, match="Did you mean 'games'"):
-        load_config(saved("game: 2"), Lenient)
-
-
 def test_an_override_changes_one_key_even_under_an_alias(saved):
     path = saved("games: 1\ntable: &t {players: 3}\nothers: {a: *t}")
     config = load_config(path, Config, ["games=2e3", "table.players=6"])
@@ -118,8 +109,3 @@ def test_a_malformed_override_is_refused(saved, override):
 def test_an_unknown_name_is_refused():
     with pytest.raises(UserError, match="no such file, and no shipped config"):
         load_config("nowhere", Config)
-
-
-def test_a_markdown_fence_round_the_whole_file_is_ignored(tmp_path):
-    (tmp_path / "pasted.yaml").write_bytes(b"\r\n```yaml\r\ngames: 10\r\n```\r\n")
-    assert read_mapping(tmp_path / "pasted.yaml") == {"games": 10}

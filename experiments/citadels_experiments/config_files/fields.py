@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-)
+from pydantic import AfterValidator, BeforeValidator
 
 from citadels_env.common.names import lookup, suggest
 from citadels_env.options import OPTION_NAMES

@@ -1,6 +1,5 @@
 """The one place that reads users' YAML and JSON files, and checks them against a pydantic model."""
 
-import functools
 import itertools
 import os
 from collections.abc import Collection, Iterable, Mapping
@@ -21,13 +20,14 @@ MAX_BYTES = 1_000_000
 SHIPPED_CONFIGS = Path(__file__).parents[1] / "configs"
 _MAX_PROBLEMS_SHOWN = 10
 
-Model = TypeVar("Model", bound=BaseModel)
-
 
 class Settings(BaseModel):
     """A base for config models: frozen, and strict about unknown keys."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+Model = TypeVar("Model", bound=Settings)
 
 
 def read_mapping(path: str | os.PathLike[str], verbatim: Collection[str] = ()) -> dict[str, Any]:
@@ -77,7 +77,10 @@ def read_config(
 
 def apply_overrides(data: Mapping[str, Any], overrides: Iterable[str]) -> dict[str, Any]:
     """A copy of `data` with each `key.subkey=value` set. Values are read as YAML."""
-    return functools.reduce(_overridden, overrides, dict(data))
+    for override in overrides:
+        with users_mistake(f"override {override!r}"):
+            data = overridden(data, override)
+    return dict(data)
 
 
 def check_config(data: Mapping[str, Any], model: type[Model], source: str, folder: Path | None = None) -> Model:
@@ -104,8 +107,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
-def _overridden(data: dict[str, Any], override: str) -> dict[str, Any]:
-    with users_mistake(f"override {override!r}"):
-        return overridden(data, override)

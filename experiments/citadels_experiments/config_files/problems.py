@@ -19,7 +19,8 @@ def problems_in(error: ValidationError, data: Any, model: type[BaseModel]) -> It
 def _explain(detail: Any, data: Any, model: type[BaseModel]) -> str:
     location, kind = detail["loc"], detail["type"]
     if kind in ("extra_forbidden", "unexpected_keyword_argument"):
-        return _unknown_key(_typed_keys(location[:-1], data), location[-1], _keys_at(model, location[:-1]))
+        hint = suggest(str(location[-1]), _keys_at(model, location[:-1]))
+        return _at(_typed_keys(location[:-1], data), f"unknown key {shown(location[-1])}. {hint}")
     if kind == "missing":
         return _at([*_typed_keys(location[:-1], data), location[-1]], "this key is required")
     if kind in ("value_error", "assertion_error"):
@@ -54,27 +55,17 @@ def _keys_at(annotation: Any, location: Sequence[Any]) -> list[str]:
 
 
 def silent_misreads(typed: Any, read: Any, location: tuple[Any, ...]) -> Iterator[str]:
-    """What pydantic lets through: `true` taken as 1, `10.000` as 10, and unknown keys of a model that ignores them."""
+    """What pydantic lets through: `true` taken as 1, and `10.000` as 10."""
     if isinstance(typed, bool) and type(read) in (int, float):
         yield _at(location, f"should be a number, but found {shown(typed)}")
     elif type(read) is int and (problem := two_readings(typed)):
         yield _at(location, problem)
     elif isinstance(typed, dict) and isinstance(read, BaseModel | dict):
-        values = dict(read)
-        for key, value in typed.items():
-            if key in values:
-                yield from silent_misreads(value, values[key], (*location, key))
-            elif isinstance(read, BaseModel) and "extra" not in read.model_config:
-                keys = _keys_at(type(read), ())
-                if key not in keys:
-                    yield _unknown_key(location, key, keys)
+        for key, result in dict(read).items():
+            yield from silent_misreads(typed.get(key), result, (*location, key))
     elif isinstance(typed, list) and isinstance(read, list | tuple):
         for index, (value, result) in enumerate(zip(typed, read, strict=False)):
             yield from silent_misreads(value, result, (*location, index))
-
-
-def _unknown_key(location: Sequence[Any], key: Any, valid: list[str]) -> str:
-    return _at(location, f"unknown key {shown(key)}. {suggest(str(key), valid)}")
 
 
 def _at(location: Sequence[Any], problem: str) -> str:
