@@ -9,11 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from citadels_env.common.names import whole_number
-
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -21,21 +17,17 @@ def user_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))
 
 
-def decode(content: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
-        raise ValueError("this is not a text file; save it as UTF-8")
-    return content.decode(encoding).lstrip("\ufeff")
-
-
 def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
-    """The text of a user's file or pipe. The ValueError for one that is too large, or not text, leaves out its name."""
+    """The text of a user's file or pipe, in UTF-8, UTF-16 or UTF-32. A ValueError leaves out the file's name."""
     with open(user_path(path), "rb") as file:
         content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
         raise ValueError(f"larger than the limit of {max_bytes:,} bytes")
-    return decode(content.removesuffix(b"\n\x1a"))  # DOS's `copy` ends a file with Ctrl-Z.
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not Unicode text; save the file as UTF-8") from None
 
 
 @contextmanager

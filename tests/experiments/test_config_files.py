@@ -35,7 +35,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\t\n")),
         *(CLEAN.replace("  ", indent) for indent in ("\t", "\u00a0\u00a0")),
         *(CLEAN.replace("10000", number) for number in ("1e4", "1E+4", "1.0e4", "10_000", "010000")),
@@ -75,7 +75,9 @@ REFUSED = {
     "unclosed": ("games: [1", "line 1"),
     "mixed indents": ("table:\n  players: 1\n\treward: win", "line 3: indented with a tab"),
     "python tag": ("games: !!python/name:os.getcwd", "is not supported"),
-    "binary": (b"\x89PNG\x1a\x00\x81", "not a text file"),
+    "binary": (b"\x89PNG\x1a\x00\x81", "save the file as UTF-8"),
+    "Windows-1250": ("games: 1\nothers: {Łukasz: {}}".encode("cp1250"), "line 2 is not Unicode text; save the file as"),
+    "Windows-1251": ("games: 1\nothers: {Иван: {}}".encode("cp1251"), "line 2 is not Unicode text; save the file as"),
     "oversized": ("#" * (MAX_BYTES + 1), "limit of 1,000,000 bytes"),
     "deep brackets": ("games: " + "[" * 100_000, "more than 32 levels"),
     "deep dashes": ("games:\n" + "- " * 100_000, "more than 32 levels"),
