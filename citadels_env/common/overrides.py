@@ -1,4 +1,4 @@
-"""Setting one value deep inside plain data, as `--set` and a bot's parameters do."""
+"""The one way in which settings from several places merge: `--set`, sweeps, rules files, a table over its game."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,15 +7,33 @@ from typing import Any
 from citadels_env.common import yaml_text
 
 
+def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with `changes`. Neither is altered, since a YAML alias may share their parts.
+
+    Mappings merge key by key, at any depth, and any other value replaces the old one. None takes out a key that is
+    there. A mapping of another `type` starts afresh, since it has other parameters.
+    """
+    merged = dict(base)
+    for key, value in changes.items():
+        old = merged.get(key)
+        if value is None and old is not None:
+            del merged[key]
+        elif isinstance(value, Mapping) and isinstance(old, Mapping):
+            merged[key] = laid_over(old if value.get("type", old.get("type")) == old.get("type") else {}, value)
+        else:
+            merged[key] = value
+    return merged
+
+
 def with_value(data: Mapping[str, Any], keys: Sequence[str], value: Any) -> dict[str, Any]:
-    """A copy of `data` with one value set, however deep. `data` stays as it was: a YAML alias may share its parts."""
+    """A copy of `data` with a value laid over the one that these keys lead to."""
     key, *deeper = keys
-    if deeper:
-        inner = {} if data.get(key) is None else data[key]
-        if not isinstance(inner, Mapping):
-            raise ValueError(f"{key} holds {shown(inner)}, which has no keys")
-        value = with_value(inner, deeper, value)
-    return {**data, key: value}
+    if not deeper:
+        return laid_over(data, {key: value})
+    inner = {} if data.get(key) is None else data[key]
+    if not isinstance(inner, Mapping):
+        raise ValueError(f"{key} holds {shown(inner)}, which has no keys")
+    return {**data, key: with_value(inner, deeper, value)}
 
 
 def overridden(data: Mapping[str, Any], override: str) -> dict[str, Any]:
@@ -27,6 +45,8 @@ def overridden(data: Mapping[str, Any], override: str) -> dict[str, Any]:
     value = yaml_text.parse(text)
     if re.search(r"(^|\s)#", text) and "#" not in str(value):
         raise ValueError(f"YAML reads the # in {shown(text)} as the start of a comment; put the value in quotes")
+    if value == {}:  # Merged, it would do nothing, and nobody types that.
+        data = with_value(data, keys, None)
     return with_value(data, keys, value)
 
 

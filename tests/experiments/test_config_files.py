@@ -3,8 +3,13 @@ from typing import Literal
 
 import pytest
 
-from citadels_experiments.config_files import MAX_BYTES, Settings, load_config, read_mapping
+from citadels_env.common.overrides import laid_over
+from citadels_experiments.commands._options import house_rules_from
+from citadels_experiments.config_files import MAX_BYTES, Settings, apply_overrides, load_config, read_mapping
+from citadels_experiments.config_files.sweeps import sweep_points
 from citadels_experiments.errors import UserError
+from citadels_experiments.tournament.config import TournamentConfig
+from citadels_experiments.tuning.cma_es import TuneConfig
 
 
 class Table(Settings):
@@ -111,3 +116,49 @@ def test_a_malformed_override_is_refused(saved, override):
 def test_an_unknown_name_is_refused():
     with pytest.raises(UserError, match="no such file, and no shipped config"):
         load_config("nowhere", Config)
+
+
+def test_only_shipped_configs_of_the_right_kind_are_suggested():
+    with pytest.raises(UserError, match=r"for another command\. The choices are: tune_heuristic\.$"):
+        load_config("quickstart", TuneConfig)
+    with pytest.raises(UserError, match="Did you mean 'quickstart'") as caught:
+        load_config("quikstart", TournamentConfig)
+    assert "tune_heuristic" not in str(caught.value) and "selfplay_quick" not in str(caught.value)
+
+
+BASE = {"rules": {"size": 8, "districts": {"castle": {"cost": 5}}}, "network": {"type": "mlp", "hidden": [8, 8]}}
+
+
+@pytest.mark.parametrize(
+    ("key", "change", "result"),
+    [
+        ("rules", {"districts": {"keep": {}}}, {"size": 8, "districts": {"castle": {"cost": 5}, "keep": {}}}),
+        ("rules", {"districts": None, "size": 9}, {"size": 9}),
+        ("network", {"hidden": [4]}, {"type": "mlp", "hidden": [4]}),
+        ("network", {"type": "mine", "depth": None}, {"type": "mine", "depth": None}),
+    ],
+)
+def test_a_layer_an_override_and_a_sweep_merge_alike(key, change, result):
+    before, wanted = json.dumps(BASE), BASE | {key: result}
+    assert laid_over(BASE, {key: change}) == wanted
+    assert apply_overrides(BASE, [f"{key}={json.dumps(change)}"]) == wanted
+    assert [merged for _, merged in sweep_points(BASE, {key: [change, {}]}, 2)] == [wanted, BASE]
+    assert json.dumps(BASE) == before
+
+
+def test_an_override_can_take_a_key_out_or_empty_it():
+    assert apply_overrides(BASE, ["rules=null", "network={}"]) == {"network": {}}
+
+
+def test_house_rules_from_several_places_all_take_effect(tmp_path):
+    (tmp_path / "a.yaml").write_text("city_size: 8\ndistricts: {Castle: {cost: 5}}")
+    (tmp_path / "b.yaml").write_text("house_rules: {city_size: 9}\ndistricts: {manor: {cost: 1}}")
+    given = [str(tmp_path / "a.yaml"), str(tmp_path / "b.yaml"), "{districts: {castle: {points: 6}}}", "first_bonus=5"]
+    districts = {"castle": {"cost": 5, "points": 6}, "manor": {"cost": 1}}
+    assert house_rules_from(given) == {"city_size": 9, "first_bonus": 5, "districts": districts}
+
+
+@pytest.mark.parametrize(("beside", "message"), [("city_size: 9", "keep only one"), ("players: 5", "rule 'players'")])
+def test_nothing_beside_the_house_rules_of_a_file_is_ignored(saved, beside, message):
+    with pytest.raises(UserError, match=message):
+        house_rules_from([str(saved("house_rules: {city_size: 8}\n" + beside))])

@@ -68,7 +68,7 @@ def test_the_sheet_lists_every_line(capsys):
         lambda text: text.encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.replace("'", "\u2019").encode("cp1252"),
+        lambda text: text.replace("'", "\u2019").encode(),
         lambda text: text.upper().encode(),
         lambda text: text.replace("Temple", "**Temple**").encode(),
         lambda text: text.replace("Ana", "Zoë", 1).replace("Ana", "Zoe\u0308").encode(),

@@ -1,12 +1,16 @@
 """Options that several commands take."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
 
 from citadels_env.common.files import user_path
+from citadels_env.common.names import letters
 from citadels_experiments.config_files import apply_overrides, read_mapping
+from citadels_experiments.config_files.fields import merged_house_rules
+from citadels_experiments.errors import users_mistake
 
 _MAX_MOVE_SECONDS = 86_400
 _NEXT_RULE = re.compile(r",(?=[\w.\s]+=)")
@@ -26,17 +30,29 @@ HouseRules = Annotated[
 
 
 def house_rules_from(given: list[str] | None) -> dict[str, Any] | None:
-    """Later rules replace earlier ones. A file may hold the rules bare, or under `house_rules`."""
-    rules: dict[str, Any] = {}
-    for text in given or ():
-        if user_path(text).is_file() or not set(text) & set("=:"):
-            content = read_mapping(text)
-            rules |= content["house_rules"] if isinstance(content.get("house_rules"), dict) else content
-        elif text.lstrip().startswith("{"):
-            rules |= apply_overrides({}, [f"house_rules={text}"])["house_rules"]
-        else:
-            rules = apply_overrides(rules, _NEXT_RULE.split(text))
-    return rules if given else None
+    """Each is laid over those before it, number by number."""
+    return merged_house_rules(*(rules for text in given for rules in _house_rules_in(text))) if given else None
+
+
+def _house_rules_in(text: str) -> Iterator[Any]:
+    if user_path(text).is_file() or not set(text) & set("=:"):
+        written = [read_mapping(text)]
+    elif text.lstrip().startswith("{"):
+        written = [apply_overrides({}, [f"house_rules={text}"])]
+    else:
+        written = [apply_overrides({}, [rule]) for rule in _NEXT_RULE.split(text)]
+    for content in written:
+        with users_mistake(text):
+            yield _bare(content)
+
+
+def _bare(content: dict[str, Any]) -> dict[str, Any]:
+    """Rules may stand bare, or under `house_rules`, or both."""
+    inside = [content.pop(key) for key in list(content) if letters(key) == "houserules"]
+    rules = merged_house_rules(*inside, content)
+    if rules != merged_house_rules(content, *inside):
+        raise ValueError("a rule has one value under `house_rules` and another beside it; keep only one")
+    return rules
 
 
 def _positive_seconds(seconds: float) -> float:

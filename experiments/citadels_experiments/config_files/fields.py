@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from citadels_env.common.names import lookup, suggest
+from citadels_env.common.overrides import laid_over
+from citadels_env.house_rules import checked_house_rules
 from citadels_env.options import OPTION_NAMES
 
 
@@ -23,6 +25,15 @@ def unquoted(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: unquoted(item) for key, item in value.items()}
     return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
+
+
+def merged_house_rules(*layers: Any) -> dict[str, Any]:
+    """Each laid over those before it. They are checked first, so that two spellings of a name meet."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        if rules := checked_house_rules(unquoted(layer)):
+            merged = laid_over(merged, rules.as_dict())
+    return merged
 
 
 Options = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {}), AfterValidator(_known_options)]

@@ -19,6 +19,7 @@ from citadels_experiments.errors import UserError, check_version, users_mistake
 MAX_BYTES = 1_000_000
 SHIPPED_CONFIGS = Path(__file__).parents[1] / "configs"
 _MAX_PROBLEMS_SHOWN = 10
+_NO_SUCH_CONFIG = "no such file, and no shipped config has that name"
 
 
 class Settings(BaseModel):
@@ -43,17 +44,25 @@ def read_mapping(path: str | os.PathLike[str], verbatim: Collection[str] = ()) -
     return data
 
 
-def find_config(name_or_path: str | os.PathLike[str]) -> Path:
-    """The file at this path if there is one, or else the shipped config of this name."""
+def find_config(name_or_path: str | os.PathLike[str], model: type[Settings] | None = None) -> Path:
+    """The file at this path if there is one, or else the shipped config of this name, which must be a `model`."""
     path = user_path(name_or_path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
     shipped = {file.stem: file for file in sorted(SHIPPED_CONFIGS.glob("*.yaml"))}
     typed = str(name_or_path)
     name = None if os.sep in typed else find_name(typed, shipped)
-    if name is None:
-        raise UserError(f"{typed}: no such file, and no shipped config has that name. {suggest(typed, shipped)}")
-    return shipped[name]
+    if name and _is_of_kind(shipped[name], model):
+        return shipped[name]
+    fitting = [name for name, file in shipped.items() if _is_of_kind(file, model)]
+    cause = "the shipped config of that name is for another command" if name else _NO_SUCH_CONFIG
+    raise UserError(f"{typed}: {cause}. {suggest(typed, fitting)}")
+
+
+def _is_of_kind(file: Path, model: type[Settings] | None) -> bool:
+    fields = (model or Settings).model_fields
+    keys, required = read_mapping(file).keys(), {key for key, field in fields.items() if field.is_required()}
+    return model is None or required <= keys <= fields.keys()
 
 
 def load_config(name_or_path: str | os.PathLike[str], model: type[Model], overrides: Iterable[str] = ()) -> Model:
@@ -61,7 +70,7 @@ def load_config(name_or_path: str | os.PathLike[str], model: type[Model], overri
 
     Validators find the file's folder in `info.context["folder"]`, for paths that are relative to the config.
     """
-    path = find_config(name_or_path)
+    path = find_config(name_or_path, model)
     data = apply_overrides(read_mapping(path), overrides)
     return check_config(data, model, source=str(name_or_path), folder=path.absolute().parent)
 

@@ -8,11 +8,9 @@ from typing import Any
 from citadels_env import GameOptions
 from citadels_env.catalogue.cards import CHARACTERS, DISTRICTS, cards_for
 from citadels_env.common.names import known_keys, letters, lookup, whole_number
-from citadels_env.common.overrides import shown, with_value
-from citadels_env.house_rules import checked_house_rules
+from citadels_env.common.overrides import shown
 from citadels_env.positions import schema
-from citadels_experiments.config_files.fields import unquoted
-from citadels_experiments.config_files.sweeps import axes
+from citadels_experiments.config_files.fields import merged_house_rules
 from citadels_experiments.play.display.words import find_seat, seat_names
 
 NAME_KEYS = ("name", "crown")
@@ -41,7 +39,7 @@ class Sheet:
         if not isinstance(entries, list):
             raise ValueError("`players` must list the players, each with a `city`")
         schema.checked({"players": [None] * len(entries)})
-        self.table["house_rules"] = _merged(self.table.get("house_rules"), house_rules)
+        self.table["house_rules"] = merged_house_rules(self.table.get("house_rules"), house_rules)
         options = GameOptions(len(entries), uniques="random", house_rules=self.table["house_rules"])
         self._box = Counter(dict(options.numbers.copies))
         self._districts = {name: card for name, card in cards_for(options).items() if name in DISTRICTS}
@@ -102,15 +100,6 @@ class Sheet:
             if player.get("completed") is True:
                 player["completed"] = "later"
         return self.table | {"players": players}
-
-
-def _merged(*sets: Any) -> dict[str, Any]:
-    """House rules from several places, the later ahead, number by number."""
-    merged: dict[str, Any] = {}
-    for rules in sets:
-        for path, value in axes(checked_house_rules(unquoted(rules)) or {}):
-            merged = with_value(merged, path, value)
-    return merged
 
 
 def _deck(table: Mapping[str, Any]) -> list[str]:
