@@ -18,24 +18,35 @@ from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.parameters import real_number
 from citadels_env import ACTIONS, Action, CompiledBot, GameOptions, View
 
-__all__ = ["Model", "PPOAgent", "Spaces", "SparseNetwork"]
+__all__ = ["Model", "PPOAgent", "Spaces", "SparseNetwork", "load_agent"]
 
 
-class PPOAgent:
-    """Samples its actions from a model made by `citadels train`; by default, the one that ships with the package.
+def load_agent(
+    checkpoint: str | PathLike[str] | None = None,
+    network: str | type[nn.Module] | None = None,
+    temperature: float = 1.0,
+) -> "PPOAgent":
+    """The bot `ppo`, for a model made by `citadels train`; by default, the one that ships with the package.
 
     `checkpoint` is a model file or the run's folder. `network` is the class, or its "module:Class" path, of a model
     trained with a network of your own. `temperature` divides the logits; 0 always plays the likeliest action.
     """
+    temperature = real_number(temperature, "temperature", 0, 1e30)
+    fitted = FittedModel(checkpoint, network)
+    return (RecurrentAgent if memory_size(fitted.network) else PPOAgent)(fitted, temperature=temperature)
+
+
+class PPOAgent:
+    """Samples its actions from a model. It takes the arguments of `load_agent`, or a model that is loaded already."""
 
     def __init__(
         self,
-        checkpoint: str | PathLike[str] | None = None,
+        checkpoint: FittedModel | str | PathLike[str] | None = None,
         network: str | type[nn.Module] | None = None,
         temperature: float = 1.0,
     ) -> None:
         self.temperature = real_number(temperature, "temperature", 0, 1e30)
-        self.fitted = FittedModel(checkpoint, network)
+        self.fitted = checkpoint if isinstance(checkpoint, FittedModel) else FittedModel(checkpoint, network)
         self.path, self.model, self.spaces = self.fitted.path, self.fitted.model, self.fitted.spaces
         if memory_size(self.fitted.network) and not isinstance(self, RecurrentAgent):
             if type(self) is not PPOAgent:

@@ -8,13 +8,13 @@ import torch
 from torch import nn
 
 from citadels_agents.model_files import model_path
+from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.model import Model
 from citadels_agents.networks.outputs import run_network
 from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.bot import packed
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.networks.tensor_files import TensorFileError
-from citadels_agents.networks.threads import torch_threads
 from citadels_env import Game, View
 
 # The logit of an action that is newer than the model: played only when no action that the model knows is legal.

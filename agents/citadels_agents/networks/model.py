@@ -1,7 +1,7 @@
 """A network together with its spaces and origin, and the `model.safetensors` file that stores it."""
 
-import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,6 @@ import torch
 from pydantic import BaseModel, ValidationError
 from torch import nn
 
-from citadels_agents.networks.allocation import AllocationLimit
 from citadels_agents.networks.dense import GRU, MLP
 from citadels_agents.networks.shared_network import SharedNetwork
 from citadels_agents.networks.spaces import Spaces
@@ -20,6 +19,7 @@ from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.networks.tensor_files import TensorFileError, TensorFormat
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION
+from citadels_env.common.memory import check_memory
 
 MODEL_FORMAT = TensorFormat("model", version=1)
 NETWORKS: dict[str, type[nn.Module]] = {"mlp": MLP, "shared": SharedNetwork, "sparse": SparseNetwork, "gru": GRU}
@@ -51,11 +51,12 @@ class Model:
             name, network_class = f"{network.__module__}:{network.__qualname__}", network
         else:
             raise ValueError(f"a network is a name, a class or 'module:Class', not {network!r}")
+        what = f"the network {name!r} with the settings {settings}"
+        check_memory(4 * _count_weights(network_class, spaces, settings), what)
         try:
-            with AllocationLimit(f"the network {name!r} with the settings {settings}"):
-                return cls(network_class(spaces, **settings), spaces, name, settings)
+            return cls(network_class(spaces, **settings), spaces, name, settings)
         except TypeError as error:
-            raise ValueError(f"cannot build the network {name!r} with the settings {settings}: {error}") from error
+            raise ValueError(f"cannot build {what}: {error}") from error
 
     def save(self, path: str | PathLike[str], **origin: Any) -> None:
         """Write the file atomically. The keywords, plain data, are added to its record of how it was made."""
@@ -84,11 +85,11 @@ class Model:
             )
         if not all(np.isfinite(array).all() for array in weights.values()):
             raise TensorFileError(f"{path} holds weights that are not finite")
-        # A user's class may make tables that it does not store.
-        stored = sum(array.size for array in weights.values()) if network is None else math.inf
+        stored = sum(array.size for array in weights.values())
         try:
-            # The weights drawn here must not move the caller's random stream.
-            with torch.random.fork_rng(devices=[]), AllocationLimit("the network of its header", stored):
+            if network is None and _count_weights(NETWORKS[header.network], header.spaces, header.settings) > stored:
+                raise ValueError(f"the network of its header needs more than the {stored:,} weights that are stored")
+            with torch.random.fork_rng(devices=[]):  # The weights drawn here must not move the caller's stream.
                 model = cls.create(header.spaces, network or header.network, **header.settings)
             load_weights(model.network, weights)
         except (RuntimeError, ValueError) as error:
@@ -121,6 +122,16 @@ def import_named(name: str, what: str) -> Callable[..., Any]:
     except ValueError as error:
         cause = str(error.__cause__ or error).partition(". Its bots are")[0]
         raise ValueError(f"cannot import the {what} {name!r}: {cause}") from error
+
+
+def _count_weights(network_class: type[nn.Module], spaces: Spaces, settings: dict[str, Any]) -> int:
+    """Without allocating them, since a config or a file's header may ask for any size.
+
+    0 if the class fails here: either it reads its own tensors, or building it in earnest will report the fault.
+    """
+    with suppress(Exception), torch.device("meta"):
+        return sum(weight.numel() for weight in network_class(spaces, **settings).parameters())
+    return 0
 
 
 def _find_network(name: str) -> type[nn.Module]:

@@ -7,11 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from citadels_agents.networks.dense import output_layer, relu_layers
+from citadels_agents.networks.dense import MAX_WIDTH, output_layer, relu_layers
 from citadels_agents.networks.spaces import Spaces
 from citadels_env import District
 from citadels_env.bot_api import TYPE, TYPES
 from citadels_env.catalogue.cards import DISTRICTS
+from citadels_env.common.names import whole_number
 
 _PILES = ("hand", "in_play", "subject", "known_held", "known_out")  # slices of [district]
 _SEAT_ROWS = ("seats", "city_types", "known_types", "revealed")  # slices of [seat, ...], besides `cities`
@@ -39,8 +40,8 @@ class SharedNetwork(nn.Module):
         super().__init__()
         if spaces.encoding != "universal":
             raise ValueError("the shared network needs `encoding: universal`")
-        if not all(type(width) is int and width > 0 for width in (seat_width, card_width)):
-            raise ValueError("seat_width and card_width must be whole numbers above 0")
+        seat_width = whole_number(seat_width, "network.seat_width", 1, MAX_WIDTH)
+        card_width = whole_number(card_width, "network.card_width", 1, MAX_WIDTH)
         piles = np.stack([spaces.slices[name].columns() for name in _PILES])
         seat_rows = np.hstack([spaces.slices[name].columns() for name in _SEAT_ROWS])
         cities = spaces.slices["cities"].columns()
@@ -57,7 +58,9 @@ class SharedNetwork(nn.Module):
         self.register_buffer("columns", torch.from_numpy(np.concatenate([loose, grouped])), persistent=False)
 
         card = facts.shape[1] + card_width
-        self.card_vectors = nn.Parameter(0.3 * torch.randn(self._districts, card_width))
+        self.card_vectors = nn.Parameter(torch.empty(self._districts, card_width))
+        if not self.card_vectors.is_meta:  # See `SparseNetwork`.
+            self.card_vectors.detach().normal_().mul_(0.3)
         self.seat_encoder = relu_layers(seat_rows.shape[1] + card, [seat_width])
         self.trunk = relu_layers(loose.size + len(_PILES) * card + 3 * seat_width, hidden)
         self.policy = output_layer(hidden[-1], len(spaces.actions))

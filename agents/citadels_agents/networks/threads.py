@@ -1,19 +1,3 @@
-"""Control over torch's CPU threads that leaves the caller's setting as it was."""
+from citadels_agents.networks.cpu_threads import torch_threads
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import torch
-
-
-@contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    if before == count:
-        yield
-        return
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+__all__ = ["torch_threads"]

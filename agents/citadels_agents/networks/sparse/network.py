@@ -25,6 +25,8 @@ class SparseNetwork(nn.Module):
         self._features, self._actions = spaces.slices["action"].start, len(spaces.actions)
         self.plan = plan_for(self._features, spaces.numbers - self._features, hidden)
         self.weights = nn.Parameter(torch.zeros(self.plan.weights))
+        if self.weights.is_meta:  # Only being counted. To draw numbers there, torch takes a second to import code.
+            return
         first, *later, tokens = self.tables(self.weights.detach())
         nn.init.normal_(first[1:], std=0.05)
         for table in later:
