@@ -10,13 +10,13 @@ from citadels_env.common import yaml_text
 def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with `changes`. Neither is altered, since a YAML alias may share their parts.
 
-    Mappings merge key by key, at any depth, and any other value replaces the old one. None takes out a key that is
-    there. A mapping of another `type` starts afresh, since it has other parameters.
+    Mappings merge key by key, at any depth, and any other value replaces the old one. A mapping of another `type`
+    starts afresh, since it has other parameters. None takes a key out, but beside a `type` it is a parameter's value.
     """
     merged = dict(base)
     for key, value in changes.items():
         old = merged.get(key)
-        if value is None and old is not None:
+        if value is None and old is not None and "type" not in merged:
             del merged[key]
         elif isinstance(value, Mapping) and isinstance(old, Mapping):
             merged[key] = laid_over(old if value.get("type", old.get("type")) == old.get("type") else {}, value)

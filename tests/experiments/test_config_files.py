@@ -135,6 +135,7 @@ BASE = {"rules": {"size": 8, "districts": {"castle": {"cost": 5}}}, "network": {
         ("rules", {"districts": {"keep": {}}}, {"size": 8, "districts": {"castle": {"cost": 5}, "keep": {}}}),
         ("rules", {"districts": None, "size": 9}, {"size": 9}),
         ("network", {"hidden": [4]}, {"type": "mlp", "hidden": [4]}),
+        ("network", {"hidden": None}, {"type": "mlp", "hidden": None}),
         ("network", {"type": "mine", "depth": None}, {"type": "mine", "depth": None}),
     ],
 )
