@@ -104,12 +104,21 @@ def _children(node: yaml.Node) -> list[yaml.Node]:
 
 def _check_keys(node: yaml.MappingNode) -> None:
     lines: dict[str, int] = {}
-    for key, _ in node.value:
+    for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise _refuse(key, "a key must be a plain name")
         if key.value in lines:
             raise _refuse(key, f"the key {key.value!r} is repeated (first on line {lines[key.value]}); keep only one")
+        if value.value == "" and _lacks_colon(key, value):
+            fix = "write `key: value`, or put a list in [ ] and text with commas in quotes"
+            raise _refuse(key, f"{key.value[:60]!r} can be read as a key or as part of a value; {fix}")
         lines[key.value] = key.start_mark.line + 1
+
+
+def _lacks_colon(key: Any, value: Any) -> bool:
+    """To YAML, `{city: Manor, Museum}` has the key `Museum` with no value."""
+    start, end = key.end_mark.index, value.start_mark.index
+    return start <= end and ":" not in key.end_mark.buffer[start:end]
 
 
 def _check_commas(node: yaml.SequenceNode) -> None:

@@ -77,6 +77,7 @@ REFUSED = {
     "empty": ("", "empty"),
     "list": ("- 1", "expected lines of `key: value`"),
     "a Markdown fence": ("```yaml\ngames: 1\n```", "line 1: while scanning for the next token, found character '`'"),
+    "no colon": ("games: 1\ntable: {players:5}", "line 2: 'players:5' can be read as a key or as part of a value"),
     "unclosed": ("games: [1", "line 1"),
     "mixed indents": ("table:\n  players: 1\n\treward: win", "line 3: indented with a tab"),
     "python tag": ("games: !!python/name:os.getcwd", "is not supported"),

@@ -35,11 +35,25 @@ def scores_and_winner(result):
     return json.loads(result.out)["scores"], json.loads(result.out)["winner"]
 
 
-@pytest.mark.parametrize(("entry", "noted"), [("{gold: 2}", True), ("{city: }", True), ("{city: none}", False)])
-def test_a_forgotten_city_is_pointed_out(score, entry, noted):
-    result = score(f"players:\n  A: {SEVEN}\n  B: {entry}\n  C: Temple\n  D: Church\n")
-    assert scores_and_winner(result) == ([26, 0, 1, 2], 0)
-    assert ("B has no `city`" in result.err) == noted
+@pytest.mark.parametrize("entry", ["{gold: 2}", "{city: }", ""])
+def test_a_forgotten_city_is_asked_for(score, entry):
+    sheet = f"players:\n  A: {SEVEN}\n  C: Temple\n  D: Church\n  B: "
+    result = score(sheet + entry)
+    assert (result.status, "What has B built?" in result.err) == (2, True)
+    assert scores_and_winner(score(sheet + "none")) == ([26, 1, 2, 0], 0)
+
+
+def test_a_list_inside_braces_is_not_read_as_keys(score):
+    result = score("players:\n  Ann: {city: Manor, Museum}\n  Ben: Castle")
+    assert (result.status, "line 2: 'Museum' can be read as a key" in result.err) == (2, True)
+    assert scores_and_winner(score("players:\n  Ann: {city: [Manor, Museum], museum: 0}\n  Ben: Castle")) == ([7, 4], 0)
+
+
+def test_the_json_holds_the_notes(score):
+    assert json.loads(score(table({"city": "manor, manor"})).out)["notes"] == [
+        "No city is complete, so the table is scored as it stands.",
+        "A has more than one Manor, which takes the Quarry or the Wizard.",
+    ]
 
 
 def test_the_sheet_lists_every_line(capsys):
@@ -92,9 +106,10 @@ def test_a_finished_games_position_scores_as_the_game_did(score, players):
 
 
 def test_every_unique_is_accepted_without_a_cast(score):
+    counts = {"gold": 0, "hand": 0, "museum": 0}
     for district in list(District)[17:]:
         place = "hand" if district == District.SECRET_VAULT else "city"
-        scores, winner = scores_and_winner(score(table({place: district.name.replace("_", " ")}, crown="B")))
+        scores, winner = scores_and_winner(score(table(counts | {place: district.name.replace("_", " ")}, crown="B")))
         assert (scores[0] >= 2, winner) == (True, 0)
 
 
@@ -117,16 +132,15 @@ def test_nothing_is_asked_that_makes_no_difference_or_can_be_deduced(score, cont
     assert scores_and_winner(score(content)) == expected
 
 
-def test_missing_gold_is_zero_as_in_any_position_but_the_user_is_told(score):
-    result = score(table({"city": "imperial treasury"}))
-    assert scores_and_winner(result) == ([5, 0, 0, 0], 0)
-    assert "How much gold does A have?" in result.err
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (table({"city": SEVEN}, {"city": SEVEN}), "Who completed first?"),
+        (table({"city": "imperial treasury"}), "How much gold does A have?"),
+        (table({"city": "map room"}), "How many cards does A hold?"),
+        (table({"city": "museum"}), "How many cards has A under the Museum?"),
+        (table({"character": "king", "characters": "thief"}), "both given"),
+        ("players:\n  Ann: Manor\n  hand: Castle, Palace\n  Ben: Temple", "'hand' can be read as a player"),
         (table({"city": "statue"}), "Who holds the crown?"),
         (table({"city": "manor", "characters": "king"}, {"city": "docks"}), "Which characters did B reveal"),
         (table({"city": "keep"}, {"hand": "keep"}), "2 copies of keep"),

@@ -31,15 +31,16 @@ def command(
     try:
         sheet = Sheet(written, house_rules_from(house_rules))
         names = sheet.names
-        game = score(sheet, rules, _ask if in_person else _assume)
+        game = score(sheet, rules, _ask if in_person else _refuse)
     except ValueError as error:
         cause = re.sub(r"position\.players\[(\d)\]", lambda match: names[int(match[1])], str(error))
         raise UserError(f"{file}: {cause}") from None
-    for remark in remarks(sheet, game):
-        _tell(f"Note: {remark}")
+    notes = list(remarks(sheet, game))
+    for note in notes:
+        _tell(f"Note: {note}")
     if as_json:
         result = {"scores": game.scores, "winner": game.winner, "names": names, "lines": game.score_lines()}
-        print(json.dumps(result | {"haunted_quarter": game.haunted_quarter_type()}))
+        print(json.dumps(result | {"haunted_quarter": game.haunted_quarter_type(), "notes": notes}))
     else:
         make_console().print(score_sheet(game, names), verdict(game, names))
 
@@ -48,11 +49,8 @@ def _tell(words: str) -> None:
     print(printable(words), file=sys.stderr)
 
 
-def _assume(question: Question) -> None:
-    if question.default is None:
-        raise UserError(f"{question.reason}. {question.text} To answer, {question.fix}.")
-    question.answer(question.default)
-    _tell(f"Note: {question.reason}. {question.text} Taken as {question.default}; if not, {question.fix}.")
+def _refuse(question: Question) -> None:
+    raise UserError(f"{question.reason}. {question.text} To answer, {question.fix}.")
 
 
 def _ask(question: Question) -> None:
@@ -62,6 +60,6 @@ def _ask(question: Question) -> None:
             if answer := input(f"{question.text} ").strip():
                 return question.answer(answer)
         except EOFError:
-            return _assume(question)
+            return _refuse(question)
         except ValueError as error:
             _tell(str(error))

@@ -18,6 +18,7 @@ MAX_ITEMS = 200  # in one list; the box holds fewer cards
 MAX_ITEM_LENGTH = 200
 
 _BLANK = schema.checked({"players": [None, None]})
+_TABLE_KEYS, _PLAYER_KEYS = tuple(_BLANK), (*_BLANK["players"][0], "character")
 _NOTHING = ("none", "nobody", "no", "-")
 _BETWEEN_ITEMS = re.compile(r"(?i)[,;\n]|\band\b")
 _AROUND_A_NAME = re.compile(r"(?i)^\s*the\s+|\([a-z ]*\d\d?\)")  # as in "the Keep" and "Manor (noble 3)"
@@ -29,13 +30,10 @@ class Sheet:
 
     def __init__(self, written: Mapping[str, Any], house_rules: Any = None) -> None:
         """`house_rules` are laid over the sheet's own."""
-        self.table = _given(written, dict.fromkeys([*_BLANK, "house_rules"]))
+        self.table = _given(written, _TABLE_KEYS)
         entries = self.table.pop("players", None)
         if isinstance(entries, Mapping):
-            entries = [
-                {"name": name, **entry} if isinstance(entry, Mapping) else {"name": name, "city": entry}
-                for name, entry in entries.items()
-            ]
+            entries = [_named(name, entry) for name, entry in entries.items()]
         if not isinstance(entries, list):
             raise ValueError("`players` must list the players, each with a `city`")
         schema.checked({"players": [None] * len(entries)})
@@ -47,9 +45,7 @@ class Sheet:
         self.players: list[dict[str, Any]] = [{} for _ in entries]
         for seat, entry in enumerate(entries):
             with schema.located(self.names[seat]):
-                facts = _given({} if entry is None else entry, [*_BLANK["players"][0], "character"])
-            if "character" in facts:
-                facts.setdefault("characters", facts.pop("character"))
+                facts = _facts(entry)
             for key in sorted(facts.keys() - {"name", "offered", "discarded"}):
                 self.tell(seat, key, facts[key])
         if "crown" in self.table:
@@ -100,6 +96,25 @@ class Sheet:
             if player.get("completed") is True:
                 player["completed"] = "later"
         return self.table | {"players": players}
+
+
+def _named(name: str, entry: Any) -> dict[str, Any]:
+    if name in (*_TABLE_KEYS, *_PLAYER_KEYS):
+        raise ValueError(
+            f"{name!r} can be read as a player or as a key that is wrongly indented; move it, or rename it"
+        )
+    return {"name": name, **entry} if isinstance(entry, Mapping) else {"name": name, "city": entry}
+
+
+def _facts(entry: Any) -> dict[str, Any]:
+    if entry == {}:  # which is how a position writes a seat that has nothing
+        return {"city": []}
+    facts = _given({} if entry is None else entry, _PLAYER_KEYS)
+    if "character" in facts:
+        if "characters" in facts:
+            raise ValueError("`character` and `characters` are both given; keep only one")
+        facts["characters"] = facts.pop("character")
+    return facts
 
 
 def _deck(table: Mapping[str, Any]) -> list[str]:

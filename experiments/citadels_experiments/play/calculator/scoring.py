@@ -24,8 +24,6 @@ class Question(NamedTuple):
     fix: str
     """How to give the answer in the file."""
     answer: Callable[[str], None]
-    default: str | None = None
-    """What the position format takes for granted, where that could be true."""
 
 
 def score(sheet: Sheet, rules: str | None, ask: Callable[[Question], None]) -> Game:
@@ -41,8 +39,6 @@ def remarks(sheet: Sheet, game: Game) -> Iterator[str]:
     if not any(game.completed):
         yield "No city is complete, so the table is scored as it stands."
     for seat, (name, city) in enumerate(zip(sheet.names, game.cities, strict=True)):
-        if "city" not in sheet.players[seat]:
-            yield f"{name} has no `city`, so it counts as empty. If it is, write `city: none`."
         if game.completed[seat] and not _is_full(sheet, seat):
             yield f"{name} is marked as completed, but the city is too small now. Is a district missing?"
         if "quarry" not in city and (twice := sorted({CARDS[d].title for d in city if city.count(d) > 1})):
@@ -99,6 +95,10 @@ def _is_full(sheet: Sheet, seat: int) -> bool:
 
 def _questions(sheet: Sheet, rules: str | None) -> Iterator[Question]:
     """Each is answered before the next is made, since a tie shows only once the points are known."""
+    for seat, name in enumerate(sheet.names):
+        if "city" not in sheet.players[seat]:
+            fix = f"give {name} a `city`, or `city: none`"
+            yield Question(f"{name} has no `city`", f"What has {name} built?", fix, _teller(sheet, seat, "city"))
     yield from _first_to_complete(sheet)
     _game(sheet, rules)  # An impossible table is refused before any more is asked.
     for seat, player in enumerate(sheet.players):
@@ -106,9 +106,7 @@ def _questions(sheet: Sheet, rules: str | None) -> Iterator[Question]:
             if district in player.get("city", ()) and key not in player:
                 name = sheet.names[seat]
                 reason = f"{name} has the {CARDS[district].title}"
-                yield Question(
-                    reason, text.format(name), f"give {name} `{key}: NUMBER`", _teller(sheet, seat, key), "0"
-                )
+                yield Question(reason, text.format(name), f"give {name} `{key}: NUMBER`", _teller(sheet, seat, key))
     yield from _crown(sheet, rules)
     yield from _tie_break(sheet, rules)
 
