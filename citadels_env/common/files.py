@@ -51,6 +51,14 @@ def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def write_private(path: str | os.PathLike[str], content: bytes) -> None:
+    """As `write_atomic`, for a file that only its owner may read."""
+    with atomic_path(path) as partial:
+        partial.unlink(missing_ok=True)
+        partial.touch(0o600, exist_ok=False)
+        partial.write_bytes(content)
+
+
 def write_json(path: str | os.PathLike[str], data: Any) -> None:
     """Write strict JSON, which has no NaN, atomically."""
     write_atomic(path, json.dumps(data, indent=2, allow_nan=False) + "\n")

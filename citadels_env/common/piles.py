@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from citadels_env.common.names import DISTRICT_NAMES
@@ -12,11 +13,16 @@ from citadels_env.engine.piles import SPARE_BITS, SPARE_MASK
 
 def unpack_pile(kinds: int, spares: int) -> list[str]:
     """The cards of an engine pile, in table order."""
-    return [
+    return list(_unpacked(kinds, spares))
+
+
+@lru_cache(maxsize=4096)
+def _unpacked(kinds: int, spares: int) -> tuple[str, ...]:
+    return tuple(
         DISTRICT_NAMES[district]
         for district in bits(kinds)
         for _ in range(1 + (spares >> SPARE_BITS * district & SPARE_MASK if district < BASICS else 0))
-    ]
+    )
 
 
 def pile_names(pile: Any) -> list[str]:
