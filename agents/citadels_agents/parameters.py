@@ -1,7 +1,12 @@
-"""Checking the numbers that bots are made with."""
+"""Checking the parameters that bots are made with."""
 
+import inspect
+import sys
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
+
+from citadels_env.common.names import lookup, two_readings
 
 
 def real_number(value: Any, what: str, least: float, most: float) -> float:
@@ -10,3 +15,34 @@ def real_number(value: Any, what: str, least: float, most: float) -> float:
     if not (is_number and least <= value <= most):
         raise ValueError(f"{what} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
+
+
+def check_parameters(make: Callable[..., Any], given: Mapping[str, Any], bot: str) -> None:
+    """Raise a ValueError unless `make` takes what is `given`. `bot` is its name in the message."""
+    try:
+        signature = _signature(make)
+    except ValueError:  # a class written in C
+        return
+    try:
+        signature.bind(**given)
+    except TypeError as error:
+        if not signature.parameters:
+            raise ValueError(f"{bot} takes no parameters, but got: {', '.join(given)}") from None
+        for name in given:
+            lookup(name, signature.parameters, f"parameter of {bot}:")
+        raise ValueError(f"{bot}: {error}. Its parameters are: {', '.join(signature.parameters)}") from None
+    for name, declared in signature.parameters.items():
+        counts = declared.annotation in (int, "int") or (
+            declared.annotation is declared.empty and type(declared.default) is int
+        )
+        if counts and (problem := two_readings(given.get(name))):
+            raise ValueError(f"{bot}: {name}: {problem}")
+
+
+def _signature(make: Callable[..., Any]) -> inspect.Signature:
+    """From Python 3.14, an annotation may name a class that is imported only for type checkers."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return inspect.signature(make, annotation_format=annotationlib.Format.STRING)
+    return inspect.signature(make)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from citadels_agents.specs import BUILT_IN, OPTIONAL, BotSpec
+from citadels_agents.driving.naming import BUILT_IN, OPTIONAL
+from citadels_agents.specs import BotSpec
 
 
 def agent_types() -> tuple[str, ...]:

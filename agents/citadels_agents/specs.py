@@ -1,4 +1,4 @@
-"""Which bot, with what parameters: the one reader of every way to name a bot."""
+"""Which bot, with what parameters: a recipe that is read from any way to name a bot."""
 
 import contextlib
 import copy
@@ -8,8 +8,6 @@ import importlib
 import inspect
 import json
 import os
-import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,29 +17,15 @@ import cloudpickle
 
 from citadels_agents.base import Agent
 from citadels_agents.driving import user_code
+from citadels_agents.driving.naming import BUILT_IN, folders_to_search, located, read_bot
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_path, using_default_model
+from citadels_agents.parameters import check_parameters
 from citadels_env.common.files import file_digest
-from citadels_env.common.names import letters, lookup, nearest, two_readings
-from citadels_env.common.overrides import overridden, shown
-
-# Imported on demand, so that torch is loaded only for a network.
-BUILT_IN = {
-    "random": "citadels_agents.random_bot:RandomAgent",
-    "greedy": "citadels_agents.greedy:GreedyAgent",
-    "heuristic": "citadels_agents.heuristic:HeuristicAgent",
-    "mcts": "citadels_agents.mcts:MCTSAgent",
-    "ppo": "citadels_agents.ppo:PPOAgent",
-    "champion": "citadels_agents.champion:ChampionAgent",
-    "llm": "citadels_agents.llm:LLMAgent",
-    "openspiel_ismcts": "citadels_agents.adapters.openspiel:ISMCTSAgent",
-}
-OPTIONAL = ("llm", "openspiel_ismcts")  # each needs an extra
-MAX_TEXT_LENGTH = 100_000
+from citadels_env.common.names import lookup, nearest
+from citadels_env.common.overrides import shown
 
 _WITH_NETWORK = ("ppo", "champion")
 _FILE_PARAMETERS = ("checkpoint", "path", "file")  # also as the last word of a name, as in `model_path`
-_NEXT_PARAMETER = re.compile(r",\s*(?=[\w.]+\s*=)")
-_PARAMETER = re.compile(r""",\s*([\w.]+\s*=\s*(?:"(?:[^"\\]|\\.)*"|'[^']*')?.*?)(?=,\s*[\w.]+\s*=|\Z)""", re.DOTALL)
 _FORMS = (
     "a bot's name, `name,key=value`, `file.py:Class`, `module:Class`, a class, a model file, a run's folder, "
     "or a mapping with 'type'"
@@ -81,9 +65,9 @@ class BotSpec:
             return cls(**bot._fields() | changes)
         params = describe(bot, folder)
         kind, params = params.pop("type"), params | dict(parameters or {})
-        folders = _folders(folder)
+        folders = folders_to_search(folder)
         if folder is not None:
-            params = {key: _located(value, folders) if _is_file(key, value) else value for key, value in params.items()}
+            params = {key: located(value, folders) if _is_file(key, value) else value for key, value in params.items()}
         text = type_name(kind)
         name, model = name or text.rpartition(":")[2], lookup(default_model, SHIPPED_MODELS, "shipped network")
         if not isinstance(kind, str):
@@ -142,7 +126,7 @@ class BotSpec:
     def build(self) -> Any:
         """A new bot, in this process. A mistake is a ValueError, and the bot's own errors pass through."""
         make = self.load()
-        self._check_parameters(make)
+        check_parameters(make, self.params, f"the bot {self.type!r}")
         with using_default_model(self.default_model):
             bot = make(**self.params)
         if not isinstance(bot, Agent):
@@ -198,35 +182,6 @@ class BotSpec:
         if self.type in _WITH_NETWORK and self.params.get("checkpoint") is None:
             yield "network", self._model_path(None)
 
-    def _check_parameters(self, make: Callable[..., Any]) -> None:
-        try:
-            signature, bot = _signature(make), f"the bot {self.type!r}"
-        except ValueError:  # a class written in C
-            return
-        try:
-            signature.bind(**self.params)
-        except TypeError as error:
-            if not signature.parameters:
-                raise ValueError(f"{bot} takes no parameters, but got: {', '.join(self.params)}") from None
-            for name in self.params:
-                lookup(name, signature.parameters, f"parameter of {bot}:")
-            raise ValueError(f"{bot}: {error}. Its parameters are: {', '.join(signature.parameters)}") from None
-        for name, declared in signature.parameters.items():
-            counts = declared.annotation in (int, "int") or (
-                declared.annotation is declared.empty and type(declared.default) is int
-            )
-            if counts and (problem := two_readings(self.params.get(name))):
-                raise ValueError(f"{bot}: {name}: {problem}")
-
-
-def _signature(make: Callable[..., Any]) -> inspect.Signature:
-    """From Python 3.14, an annotation may name a class that is imported only for type checkers."""
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return inspect.signature(make, annotation_format=annotationlib.Format.STRING)
-    return inspect.signature(make)
-
 
 def describe(bot: Any, folder: str | os.PathLike[str] | None = None) -> dict[str, Any]:
     """Any form of bot as a mapping: its `type`, which is text or a class, and its parameters.
@@ -245,7 +200,7 @@ def describe(bot: Any, folder: str | os.PathLike[str] | None = None) -> dict[str
     if isinstance(bot, os.PathLike):
         return {"type": "ppo", "checkpoint": os.fspath(bot)}
     if isinstance(bot, str):
-        return _read_text(bot, _folders(folder))
+        return read_bot(bot, folders_to_search(folder))
     if is_bot(bot):
         return {"type": _Copier(bot)}
     if callable(bot):
@@ -285,62 +240,8 @@ class _Copier:
         return copy.deepcopy(self._bot)
 
 
-def _read_text(text: str, folders: tuple[str, ...]) -> dict[str, Any]:
-    if len(text) > MAX_TEXT_LENGTH:
-        raise ValueError(f"a bot's text is longer than the limit of {MAX_TEXT_LENGTH:,} characters")
-    text = text.strip()
-    ends = [match.start() for match in _NEXT_PARAMETER.finditer(text)] + [len(text)]
-    # A folder may have a comma in its name, as those of a sweep do.
-    end = next((end for end in reversed(ends[1:20]) if _holds_a_model(text[:end], folders)), ends[0])
-    described, keys = _read_type(text[:end].strip(), folders), set()
-    for parameter in _PARAMETER.findall(text, end):
-        key = parameter.partition("=")[0].strip()
-        try:
-            if key in keys or key == "type":
-                raise ValueError(f"{key!r} is given twice")
-            described = overridden(described, parameter)
-        except ValueError as error:
-            raise ValueError(f"the parameter {parameter!r}: {error}") from None
-        keys.add(key)
-    return described
-
-
-def _read_type(text: str, folders: tuple[str, ...]) -> dict[str, Any]:
-    source, _, class_name = (part.strip() for part in text.rpartition(":"))
-    is_class = ":" in text and all(part.isidentifier() or part == "<locals>" for part in class_name.split("."))
-    if text in BUILT_IN:
-        return {"type": text}
-    if text.endswith(".safetensors") or text in SHIPPED_MODELS or _holds_a_model(text, folders):
-        return {"type": "ppo", "checkpoint": text}
-    if text.endswith(".py"):
-        raise ValueError(f"name the bot's class too, as in {text + ':Bot'!r}")
-    if is_class and source and (not source.startswith(".") or "/" in source or source.endswith(".py")):
-        return {"type": f"{source}:{class_name}"}
-    if "/" in text or os.sep in text:
-        return {"type": "ppo", "checkpoint": text}
-    head = re.split(r"[\s,:;(]", text)[0]
-    if letters(head) in BUILT_IN and letters(text) not in BUILT_IN:
-        raise ValueError(f"cannot read the bot {text!r}: write its parameters as in '{head},key=value,key=value'")
-    if ":" in text:
-        raise ValueError(f"a bot of your own is named as 'file.py:Class' or 'module:Class', not {text!r}")
-    return {"type": lookup(text, BUILT_IN, "bot")}
-
-
-def _folders(folder: str | os.PathLike[str] | None) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([os.path.abspath(folder or "."), os.getcwd()]))
-
-
-def _holds_a_model(text: str, folders: tuple[str, ...]) -> bool:
-    return bool(text) and not text.endswith(".py") and os.path.isfile(model_path(_located(text, folders)))
-
-
 def _is_file(key: str, value: Any) -> bool:
     return isinstance(value, str | Path) and str(key).rpartition("_")[2] in _FILE_PARAMETERS
-
-
-def _located(path: str | Path, folders: tuple[str, ...]) -> str | Path:
-    places = (Path(folder, os.path.expanduser(path)) for folder in folders)
-    return next((str(place) for place in places if os.path.exists(place)), path)
 
 
 def _content(file: Path) -> bytes:

@@ -1,6 +1,5 @@
 """Games stepped from Python, where any bot can be an opponent."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from citadels_agents.adapters.task import Task
+from citadels_agents.driving.seated_game import SeatedGame, play_together
 from citadels_agents.seats import BotError, Seat
 from citadels_env import Game, IllegalActionError
 from citadels_env.bot_api import payoff
@@ -19,18 +19,19 @@ class OpponentError(RuntimeError):
     """An opponent broke the rules. It is no `IllegalActionError`, so the learner never takes the blame."""
 
 
-class SoloGame:
+class SoloGame(SeatedGame):
     """One game between the learner and these opponents. Call `play_to_learner` after making it and after each move."""
 
     def __init__(self, task: Task, opponents: list[Any], rng: np.random.Generator, seed: int | None = None) -> None:
-        self.task = task
-        self.game = Game(int(rng.integers(SEED_LIMIT)) if seed is None else seed, **task.options.as_dict())
-        self.seat = int(task.draw_seats(rng, 1)[0])
+        game = Game(int(rng.integers(SEED_LIMIT)) if seed is None else seed, **task.options.as_dict())
+        self.task, self.seat = task, int(task.draw_seats(rng, 1)[0])
         bots = task.around(self.seat, opponents)
         # A generator shows its seed, so a bot's must not be made from that of the deal.
-        self.rngs = {seat: np.random.default_rng(rng.integers(SEED_LIMIT)) for seat in bots}
+        rngs = {seat: np.random.default_rng(rng.integers(SEED_LIMIT)) for seat in bots}
         with _blaming_opponents():
-            self.seats = {seat: Seat(bot, seat, task.options) for seat, bot in bots.items()}
+            super().__init__(game, {seat: Seat(bot, seat, task.options) for seat, bot in bots.items()}, rngs)
+        self.waited_for |= {number for number, seat in self.seats.items() if seat.batched}
+        self.spared = set(range(game.players) if task.skip_forced else bots)
 
     def observation(self) -> np.ndarray:
         return self.task.encoder.observation(self.game.record, self.seat)
@@ -41,36 +42,11 @@ class SoloGame:
     def reward(self) -> float:
         return payoff(self.game.record, self.seat, self.task.reward) if self.game.is_over else 0.0
 
-    def play_on(self) -> int | None:
-        """Play until the learner has to decide, or a bot that acts in batches, whose seat is then returned."""
-        game = self.game
-        while (seat := game.actor) is not None:
-            legal = game.legal_actions()
-            if len(legal) == 1 and (seat != self.seat or self.task.skip_forced):
-                game.step(legal[0])
-            elif seat == self.seat:
-                break
-            elif self.seats[seat].batched:
-                return seat
-            else:
-                game.step(self.seats[seat].act(game, self.rngs[seat]))
-        return None
-
 
 def play_to_learner(games: Sequence[SoloGame]) -> None:
     """Play each game until the learner has to decide or it is over. A network answers for all its seats at once."""
     with _blaming_opponents():
-        while games:
-            waiting = defaultdict(list)
-            for solo in games:
-                if (seat := solo.play_on()) is not None:
-                    waiting[id(solo.seats[seat].bot)].append((solo, seat))
-            for group in waiting.values():
-                first, first_seat = group[0]
-                views, rngs = [solo.game.view(seat) for solo, seat in group], [solo.rngs[seat] for solo, seat in group]
-                for (solo, _), action in zip(group, first.seats[first_seat].answer_all(views, rngs), strict=True):
-                    solo.game.step(action)
-            games = [solo for group in waiting.values() for solo, _ in group]
+        list(play_together(games))
 
 
 @contextmanager

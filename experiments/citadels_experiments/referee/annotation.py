@@ -16,16 +16,16 @@ def annotate(guard: Guard, job: Job, actions: Sequence[int], strict: bool) -> It
 
     A bot's fault ends its notes or, if `strict`, is raised.
     """
-    (seating,) = job.games
+    (fixture,) = job.games
     warm_up(job.options)
-    game = Game(seed=seating.seed, **job.options.as_dict())
-    agents = {seat: build(guard, job.bots[bot], job.limits, bot) for seat, bot in enumerate(seating.bots)}
-    rngs = {seat: seat_rng(seating.seed, seat, "notes") for seat, agent in agents.items() if gives_notes(agent)}
+    game = Game(seed=fixture.seed, **job.options.as_dict())
+    agents = {seat: build(guard, job.bots[bot], job.limits, bot) for seat, bot in enumerate(fixture.bots)}
+    rngs = {seat: seat_rng(fixture.seed, seat, "notes") for seat, agent in agents.items() if gives_notes(agent)}
     seats: dict[int, Seat] = {}
-    seed_globals("notes", seating.seed)
+    seed_globals("notes", fixture.seed)
     for step, action in enumerate(actions):
         if (seat := game.actor) is not None and seat in rngs and len(game.legal_actions()) > 1:
-            where, limit = Call(Stage.MOVE, seating.number, seat, step), job.limit(seating.bots[seat])
+            where, limit = Call(Stage.MOVE, fixture.number, seat, step), job.limit(fixture.bots[seat])
             try:
                 if seat not in seats:
                     seats[seat] = guard.call(where, limit, Seat, agents[seat], seat, job.options)

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from citadels_agents.driving.naming import BUILT_IN
 from citadels_agents.seats import BotError, Seat, loop_bot
-from citadels_agents.specs import BUILT_IN, BotSpec
+from citadels_agents.specs import BotSpec
 from citadels_env import Action, GameOptions, View
 from citadels_experiments.referee.building import Traits, build, build_here, cannot_be_made, traits_of, warm_up
 from citadels_experiments.referee.chance import seed_globals

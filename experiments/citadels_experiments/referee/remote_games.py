@@ -11,9 +11,10 @@ from citadels_env import ACTIONS, Action
 from citadels_experiments.errors import RunError
 from citadels_experiments.referee.building import warm_up
 from citadels_experiments.referee.chance import seed_globals
-from citadels_experiments.referee.games import Referee, RefereedGame
+from citadels_experiments.referee.games import Referee
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Played
+from citadels_experiments.referee.refereed_game import RefereedGame
 from citadels_experiments.referee.reply_log import LoggedReply, Place, place_of, spending
 
 
@@ -32,13 +33,12 @@ class _RemoteReferee(Referee):
         super().__init__(job, guard)
         remote = {bot: agent for bot, agent in self.spare.items() if isinstance(agent, RemoteAgent)}
         self.waited_for = set(remote)
-        self.built_in |= self.waited_for  # so that forced moves are not asked
+        self.spared |= self.waited_for  # so that forced moves are not asked
         self.shared -= self.waited_for
         self.width = min((agent.concurrency for agent in remote.values()), default=1)
         self.known, self.left, self.spent = known, left, Counter[str]()
-        self.calls: dict[
-            Future[Action], tuple[int, RefereedGame, Counter[str]]
-        ] = {}  # with the lane and the usage before
+        # Each call under way, with its lane, its game and the bot's usage before it.
+        self.calls: dict[Future[Action], tuple[int, RefereedGame, Counter[str]]] = {}
         self.failure: RunError | None = None
         self.halted = False
 
@@ -50,14 +50,14 @@ class _RemoteReferee(Referee):
                 over_budget = []  # unless the calls under way cost less than expected
                 while not self.halted and (ready or (free and unplayed)):
                     if not ready:
-                        lane, seating = free.pop(), unplayed.popleft()
-                        agents = self._agents(lane, seating)
-                        seed_globals("game", seating.seed)
-                        ready.append((lane, self._seat(seating, agents)))
+                        lane, fixture = free.pop(), unplayed.popleft()
+                        agents = self.agents(lane, fixture)
+                        seed_globals("game", fixture.seed)
+                        ready.append((lane, self.seat(fixture, agents)))
                     lane, table = ready.popleft()
                     if (seat := self._advance_to_call(table)) is None:
                         free.append(lane)
-                        self.halted = self._stopped(table)
+                        self.halted = table.is_paused()
                         yield table.played()
                     elif self._can_afford_a_call():
                         asked, view = table.seats[seat], table.game.view(seat)
@@ -79,12 +79,12 @@ class _RemoteReferee(Referee):
         """Play on, by the answers on record where there are any, and return the seat that must really be asked."""
         while True:
             if self.has_users:  # games take turns here in any order, and must repeat all the same
-                seed_globals("game", table.seating.seed, table.steps)
-            if (seat := self._advance(table)) is None:
+                seed_globals("game", table.fixture.seed, table.steps)
+            if (seat := table.play_on()) is None:
                 return None
-            answer = self.known.get(place_of(table.seating.number, table.game.history))
+            answer = self.known.get(place_of(table.fixture.number, table.game.history))
             if answer and answer.action in table.game.legal_actions():
-                table.step(ACTIONS[answer.action])
+                table.game.step(ACTIONS[answer.action])
             elif answer and answer.fault and self.job.forfeit:
                 table.forfeit(seat, BotError("raised", answer.fault))
             else:
@@ -95,10 +95,9 @@ class _RemoteReferee(Referee):
         return all(promised[unit] < limit for unit, limit in self.left.items())
 
     def _take(self, call: Future[Action], table: RefereedGame, before: Counter[str]) -> LoggedReply:
-        seat = table.game.actor
-        assert seat is not None
-        agent, name = table.seats[seat].bot, self.job.bots[table.seating.bots[seat]].name
-        place, action, fault = place_of(table.seating.number, table.game.history), None, None
+        seat = table.actor
+        agent, name = table.seats[seat].bot, self.job.bots[table.fixture.bots[seat]].name
+        place, action, fault = place_of(table.fixture.number, table.game.history), None, None
         try:
             action = int(call.result())
         except BotError as error:
@@ -108,7 +107,7 @@ class _RemoteReferee(Referee):
                 table.forfeit(seat, error)
                 fault = error.message
         else:
-            table.step(ACTIONS[action])
+            table.game.step(ACTIONS[action])
         usage = {unit: int(count - before[unit]) for unit, count in agent.usage.items()}
         self.spent += spending(usage)
         return LoggedReply(*place, name, action, fault, str(agent.note), usage)
