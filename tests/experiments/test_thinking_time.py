@@ -42,9 +42,9 @@ def test_a_bot_is_charged_for_its_own_moves(results):
 
 
 def test_the_report_joins_a_bots_variants_with_the_quickest_first(results):
-    (line,) = charts.figures(results.summary)["thinking"].data
+    (line,) = charts.thinking(results.summary).series
     timed = results.matchups().query("bot != 'greedy'").sort_values("thinking_seconds")
-    assert (list(line.x), list(line.y)) == (list(timed.thinking_seconds), list(timed.win_rate))
+    assert (line.x, [rate.value for rate in line.y]) == (list(timed.thinking_seconds), list(timed.win_rate))
     assert "Strength against thinking time" in (results.folder / "report.html").read_text("utf-8")
 
 

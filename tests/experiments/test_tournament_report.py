@@ -1,10 +1,9 @@
 import pytest
 
-from citadels_experiments.reports.numbers import percent, percent_interval, with_error
+from citadels_experiments.reports.numbers import RATE, Estimate, Unit, percent
 from citadels_experiments.tournament import Results, run_tournament
 
 NAMES = ["</script><script>window.ran = 1</script>", "<b>bold</b> &amp; %{x}", "2024-01-02"]
-CHARTS = {"matchups", "standings", "head_to_head", "turn_order", "length", "scores", "characters", "picks", "districts"}
 
 
 @pytest.fixture(scope="module")
@@ -38,26 +37,7 @@ def test_only_a_certain_rate_reads_as_certain(value, digits, text):
 
 
 def test_zero_has_no_sign_and_an_interval_does_not_reach_100_by_rounding():
-    ratings = [{"value": value, "ci_high": value + 12} for value in (-0.2, 0.2, -0.6, 7)]
-    assert [with_error(rating, 0, sign=True) for rating in ratings] == ["0 ± 12", "0 ± 12", "-1 ± 12", "+7 ± 12"]
-    assert percent_interval({"ci_low": 0.99, "ci_high": 0.9998}) == "99.0 to 99.98"
-
-
-@pytest.mark.integration
-def test_a_browser_draws_every_chart_offline_and_shows_names_as_text(browser, report):
-    page = browser.new_context(offline=True).new_page()
-    errors, requests = [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(report.as_uri(), timeout=300_000)
-    drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
-    assert set(drawn) == CHARTS
-    assert set(page.locator("#standings .ytick").all_text_contents()) == set(NAMES)
-    assert set(page.locator("#standings-table td.words").all_text_contents()) == set(NAMES)
-    assert page.evaluate("window.ran") is None
-    assert not errors
-    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
-    links = page.eval_on_selector_all("li a", "links => links.map(link => link.getAttribute('href'))")
-    assert links
-    assert all((report.parent / link).is_file() for link in links)
+    rating = Unit(signed=True, symmetric=True)
+    assert [rating.text(value) for value in (-0.2, 0.2, -0.6, 7)] == ["0", "0", "-1", "+7"]
+    assert rating.interval(Estimate(7, -5, 19)) == "± 12"
+    assert RATE.interval(Estimate(0.995, 0.99, 0.9998)) == "(99.0 to 99.98)"

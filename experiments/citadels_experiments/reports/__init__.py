@@ -1,1 +1,1 @@
-"""What the reports of tournaments and studies share: numbers in words, charts, the page and terminal tables."""
+"""Reports of tournaments and studies. Each is described once, in `content`, and then shown or saved in any form."""

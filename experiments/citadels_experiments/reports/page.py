@@ -1,30 +1,22 @@
-"""A report's page: one file, with the plotting library inside it."""
-
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+"""A report as a web page: one file with no script, whose charts stretch to fit any screen."""
 
 import jinja2
-import plotly.graph_objects as go
 import yaml
-from plotly.offline import get_plotlyjs
 
-from citadels_experiments.reports import numbers
-from citadels_experiments.reports.numbers import Json
+from citadels_experiments.reports import scales
+from citadels_experiments.reports.content import Report
 
 
-def render_html(
-    template: Path, summary: Json, figures: Callable[[Json, bool], dict[str, go.Figure]], config: Json, **values: Any
-) -> str:
-    """`template` extends base.html. `figures(summary, narrow)` gives the charts by the ids of their places."""
-    loader = jinja2.FileSystemLoader([template.parent, Path(__file__).with_name("templates")])
-    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    wide, narrow = figures(summary, False), figures(summary, True)
-    return templates.get_template(template.name).render(
-        summary=summary,
-        numbers=numbers,
-        figures={name: [wide[name].to_plotly_json(), narrow[name].to_plotly_json()] for name in wide},
-        config=yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120),
-        plotly=get_plotlyjs(),
-        **values,
+def render_html(report: Report) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    templates.globals["scales"] = scales
+    templates.filters["kind"] = lambda table: type(table).__name__
+    templates.filters["on"] = lambda value, axis: round(100 * axis.share(value), 2)
+    config = yaml.safe_dump(report.config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    return templates.get_template("page.html").render(report=report, config=config)

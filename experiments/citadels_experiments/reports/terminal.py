@@ -1,31 +1,40 @@
-"""Results on screen. Users' words go through `plain`, so that they are never taken for markup."""
+"""A report on screen. Users' words go through `plain`, so that they are never taken for markup."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
-from rich import box
+import rich.box
+import rich.table
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from citadels_experiments._support.text import printable
+from citadels_experiments.reports.content import Report, Table
 
 
-def results_console() -> Console:
+def print_report(report: Report, tables: Iterable[Table], page: Path) -> None:
+    """The report's sentences, with those of its tables that suit a terminal."""
     console = Console()
     if not console.is_terminal:
         console.width = 250  # a log has no edge to fold at
-    return console
-
-
-def new_table(names: Iterable[str], figures: Iterable[str]) -> Table:
-    """Columns of words, which may fold, and then columns of numbers."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for heading in names:
-        table.add_column(plain(heading), overflow="fold")
-    for heading in figures:
-        table.add_column(plain(heading), justify="right", no_wrap=True)
-    return table
+    console.print(plain(report.title, "bold"))
+    for table in tables:
+        console.print(_rich_table(table))
+    for line in [*report.lines, *report.verdicts]:
+        console.print(plain(line), soft_wrap=True)
+    for line in report.cautions:
+        console.print(plain(line, "yellow"), soft_wrap=True)
+    console.print(plain(f"Report: {page}"), soft_wrap=True)
 
 
 def plain(words: str, style: str = "") -> Text:
     return Text(printable(words).replace("\n", " "), style)
+
+
+def _rich_table(table: Table) -> rich.table.Table:
+    shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for column in table.columns:
+        shown.add_column(plain(column.title), justify="right" if column.unit else "left", overflow="fold")
+    for row in table.rows:
+        shown.add_row(*(plain(column.text(row)) for column in table.columns))
+    return shown

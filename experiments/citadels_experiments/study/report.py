@@ -1,79 +1,104 @@
-"""A study's report.html, and its figures, each made from summary.json alone."""
+"""A study's report, made from summary.json alone."""
 
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-import plotly.graph_objects as go
-
-from citadels_experiments.reports.numbers import Json, percent
+from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Report, Section
+from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, Json, Unit, counted, estimate
 from citadels_experiments.reports.page import render_html
-from citadels_experiments.reports.plots import MUTED, PALETTE, RowPanels, duels, hover, label_text, layout
-from citadels_experiments.study import formatting
 
-_TEMPLATE = Path(__file__).with_name("templates") / "report.html"
-_DASHES = ["solid", "dash", "dot", "dashdot"]
+_CHANCE = Unit(name="%")
 
 
 def render_report(summary: Json) -> str:
-    config = {key: value for key, value in summary["config"].items() if value != {}}
-    return render_html(_TEMPLATE, summary, figures, config, formatting=formatting, curves=_curve_opponents(summary))
+    return render_html(describe(summary))
 
 
-def figures(summary: Json, narrow: bool = False) -> dict[str, go.Figure]:
-    found = {f"curves-{n}": _curves(summary, opponent) for n, opponent in enumerate(_curve_opponents(summary))}
-    settings = [setting for setting in summary["settings"] if setting["seeds"]]
-    for number, opponent in enumerate(summary["config"]["opponents"]):
-        if settings:
-            found[f"final-{number}"] = _final(settings, opponent, narrow)
-        if len(settings) > 1:
-            labels = [setting["label"] for setting in settings]
-            chances = {(c["a"], c["b"]): c["chance"] for c in summary["comparisons"] if c["opponent"] == opponent}
-            cells = [[chances.get((a, b)) for b in labels] for a in labels]
-            found[f"chances-{number}"] = duels(labels, cells, "beats", narrow)
-    return found
-
-
-def _curve_opponents(summary: Json) -> list[str]:
-    return list(dict.fromkeys(name for setting in summary["settings"] for name in setting["curves"]))
-
-
-def _final(settings: list[Json], opponent: str, narrow: bool) -> go.Figure:
-    rows = RowPanels([setting["label"] for setting in settings], ["Final win rate"], narrow, pixels=34)
-    rates = [setting["win_rate"][opponent] for setting in settings]
-    runs = [
-        (rate, y + 8, f"seed {seed}: {percent(rate)}")
-        for setting, y in zip(settings, rows.y, strict=True)
-        for seed, rate in zip(setting["seeds"], setting["win_rate"][opponent]["runs"], strict=True)
+def describe(summary: Json) -> Report:
+    failures = [
+        Section(f"Failed: {run['label']}, seed {run['seed']}", "The same command tries again.", listing=run["cause"])
+        for run in summary["failures"]
     ]
-    x, y, notes = zip(*runs, strict=True)
-    marker = {"color": MUTED, "size": 5, "symbol": "circle-open"}
-    rows.add(go.Scatter(x=x, y=y, mode="markers", marker=marker, hovertext=notes, hoverinfo="text"))
-    rows.par_marks([rate["par"] for rate in rates])
-    rows.dots([{**rate, "value": rate["mean"]} for rate in rates])
-    return rows.figure
+    return Report(
+        title=summary["title"],
+        lines=_lines(summary),
+        verdicts=[],
+        cautions=_cautions(summary),
+        sections=[*_win_rates(summary), *_learning_curves(summary), *failures],
+        config={key: value for key, value in summary["config"].items() if value != {}},
+        provenance=summary["provenance"],
+    )
 
 
-def _curves(summary: Json, opponent: str) -> go.Figure:
-    figure, legend_lines = go.Figure(), 0
-    for index, setting in enumerate(summary["settings"]):
-        if curve := setting["curves"].get(opponent):
-            samples, name = curve["samples"], label_text(setting["label"])
-            colour, dash = PALETTE[index % len(PALETTE)], _DASHES[index // len(PALETTE) % len(_DASHES)]
-            if len(curve["runs"]) > 1:
-                band = go.Scatter(x=samples + samples[::-1], y=curve["ci_high"] + curve["ci_low"][::-1], fill="toself")
-                band.update(mode="lines", line={"color": colour, "width": 4 if len(samples) == 1 else 0})
-                figure.add_trace(band.update(fillcolor=colour, opacity=0.15, hoverinfo="skip", showlegend=False))
-                figure.data[-1].legendgroup = name
-            points = zip(curve["mean"], curve["ci_low"], curve["ci_high"], strict=True)
-            notes = hover(
-                [f"{setting['label']} at {count:,}" for count in samples],
-                [{"value": mean, "ci_low": low, "ci_high": high} for mean, low, high in points],
+def _win_rates(summary: Json) -> Iterator[Section]:
+    settings = [setting for setting in summary["settings"] if setting["seeds"]]
+    for number, opponent in enumerate(summary["config"]["opponents"] if settings else [], 1):
+        rates = [setting["win_rate"][opponent] for setting in settings]
+        pairs = {(pair["a"], pair["b"]): pair for pair in summary["comparisons"] if pair["opponent"] == opponent}
+        labels = [setting["label"] for setting in settings]
+        marked = [s["label"] + (" *" if opponent in s["trained_against"] else "") for s in settings]
+        par, runs = [rate["par"] for rate in rates], [rate["runs"] for rate in rates]
+        leads = [estimate(pairs.get((label, labels[0]), {}).get("difference")) for label in labels]
+        columns = [
+            Column(f"Against {opponent}", marked),
+            Column("Runs", list(map(len, runs)), COUNT),
+            Column("Win rate", [estimate(rate, "mean") for rate in rates], RATE, par, runs),
+            Column("IQM", [rate["iqm"] for rate in rates], RATE),
+            Column("Par", par, RATE),
+            Column("Lead over first", leads, POINTS),
+        ]
+        note = """A run's network takes one seat and the opponent all the rest. Each ring is one run, and the grey mark
+            is par. IQM, in the table, is the mean of the middle half of the runs."""
+        yield Section(f"Against {opponent}", note, Dots(f"win_rates_{number}", columns))
+        if pairs:
+            note = f"How often a run of the row's setting beats one of the column's against {opponent}."
+            yield Section(
+                "The chance that one setting beats another", note, _chances(f"chances_{number}", labels, pairs)
             )
-            line = go.Scatter(x=samples, y=curve["mean"], name=name, legendgroup=name, mode="lines+markers")
-            line.update(line={"color": colour, "dash": dash}, marker_size=4, hovertext=notes, hoverinfo="text")
-            figure.add_trace(line)
-            legend_lines += 1 + name.count("<br>")
-    legend = 22 * legend_lines
-    figure.update_layout(layout(380 + legend, showlegend=True), overwrite=True)
-    figure.update_layout(margin={"t": 10, "b": 60 + legend}, legend={"orientation": "v", "maxheight": legend + 20})
-    figure.update_xaxes(title="Samples", rangemode="tozero")
-    return figure.update_yaxes(title="Win rate", tickformat="~%", rangemode="tozero")
+
+
+def _chances(name: str, labels: Sequence[str], pairs: dict[tuple[str, str], Json]) -> Grid:
+    chances = {pair: estimate(found["chance"]) for pair, found in pairs.items()}
+    return Grid.square(name, "Setting", labels, lambda a, b: chances.get((a, b)), _CHANCE, even=0.5)
+
+
+def _learning_curves(summary: Json) -> Iterator[Section]:
+    settings = summary["settings"]
+    for number, opponent in enumerate(dict.fromkeys(name for setting in settings for name in setting["curves"]), 1):
+        curves = {s["label"]: s["curves"][opponent] for s in settings if opponent in s["curves"]}
+        chart = Lines(f"curves_{number}", _curve_columns(curves, f"Win rate against {opponent}", RATE))
+        note = "The evaluations during training: the mean of the runs, in a band that is its interval."
+        yield Section(f"Learning curves against {opponent}", note, chart)
+
+
+def _curve_columns(curves: dict[str, Json], heading: str, unit: Unit) -> list[Column]:
+    points = [
+        (label, samples, Estimate(*figures) if len(curve["runs"]) > 1 else figures[0])
+        for label, curve in curves.items()
+        for samples, *figures in zip(curve["samples"], curve["mean"], curve["ci_low"], curve["ci_high"], strict=True)
+    ]
+    labels, samples, values = zip(*points, strict=True)
+    return [Column("Setting", labels), Column("Samples", samples, COUNT), Column(heading, values, unit)]
+
+
+def _lines(summary: Json) -> list[str]:
+    settings, seeds = counted(len(summary["settings"]), "setting"), counted(len(summary["config"]["seeds"]), "seed")
+    lines = [
+        f"{settings} with {seeds} each. Each run played {counted(summary['games'], 'game')} against each opponent.",
+        "Intervals are 95% and computed over the runs, so they cover the luck of training too.",
+    ]
+    if any(setting["trained_against"] for setting in summary["settings"]):
+        lines.append("* Trained against that kind of opponent, or taught by it.")
+    return lines
+
+
+def _cautions(summary: Json) -> list[str]:
+    lines = [
+        f"{run['label']}, seed {run['seed']} failed: {run['cause'].splitlines()[0]}" for run in summary["failures"]
+    ]
+    if lines:
+        lines.append("Failed runs are left out, which flatters a setting that fails because it is unstable.")
+    if len(summary["config"]["seeds"]) == 1:
+        lines.append("One seed says nothing of the luck of training, so the intervals run from 0 to 100.")
+    if summary["other_provenances"]:
+        lines.append("Not all runs were made by the same versions: see other_provenances in summary.json.")
+    return lines

@@ -1,187 +1,146 @@
-"""The report's plotly figures, each made from summary.json alone."""
+"""The charts and tables that compare a tournament's bots, each made from summary.json alone."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
 
 from citadels_env.common.names import title
 from citadels_experiments.config_files.sweeps import sweep_label
-from citadels_experiments.reports.numbers import Json, percent, signed
-from citadels_experiments.reports.plots import (
-    ACCENT,
-    INK,
-    PALETTE,
-    RowPanels,
-    duels,
-    errors,
-    grid,
-    hover,
-    label_text,
-    layout,
-)
-from citadels_experiments.tournament import formatting
+from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Table
+from citadels_experiments.reports.numbers import COUNT, RATE, Estimate, Json, Unit, estimate
+
+_SCORE = Unit(1, symmetric=True)
+_RATING = Unit(signed=True, symmetric=True)
 
 
-def figures(summary: Json, narrow: bool = False) -> dict[str, go.Figure]:
-    bots = dict(formatting.ranked_overall(summary))
-    characters, districts = summary["characters"], _by_win_rate(summary["districts"])
-    found = {
-        "standings": _standings(bots, narrow),
-        "turn_order": _turn_order(summary["table_sizes"]),
-        "length": _length(summary["table_sizes"]),
-        "scores": _scores(bots, narrow),
-        "characters": _cards(characters, "pick_rate", ["Pick rate, per seat and round", "Win rate, per pick"], narrow),
-        "picks": _picks(bots, list(characters), narrow),
-        "districts": _cards(districts, "build_rate", ["Build rate, per seat", "Win rate of its builders"], narrow),
-    }
-    if len(bots) > 1:
-        cells = [[summary["head_to_head"][row].get(column) for column in bots] for row in bots]
-        found["head_to_head"] = duels(list(bots), cells, "ahead of", narrow)
-    if "cross_play" in summary:
-        found |= {"cross_play": _cross_play(summary, narrow), "alpha_rank": _alpha_rank(summary, narrow)}
-    elif len(summary["matchups"]) > 1:
-        found["matchups"] = _matchups(summary, narrow)
-    if lines := _timed_lines(summary):
-        found["thinking"] = _thinking(lines)
-    return found
+def standings(summary: Json) -> Dots:
+    bots = _ranked_overall(summary)
+    columns = [
+        Column("Bot", list(bots)),
+        Column("Seats", [bot["seats"] for bot in bots.values()], COUNT),
+        *_win_rates(list(bots.values())),
+        Column("Rating", [estimate(bot["rating"]) for bot in bots.values()], _RATING),
+        Column("Mean score", [estimate(bot["score"]) for bot in bots.values()], _SCORE),
+    ]
+    forfeits = Column("Forfeits", [bot["forfeits"] for bot in bots.values()], COUNT)
+    return Dots("standings", [*columns, forfeits] if summary["forfeits"] else columns)
 
 
-def _standings(bots: dict[str, Json], narrow: bool) -> go.Figure:
-    rows = RowPanels(list(bots), ["Win rate", "Rating"], narrow)
-    _win_rates(rows, list(bots.values()))
-    rows.dots([bot["rating"] for bot in bots.values()], panel=2, shown=signed)
-    return rows.figure
+def matchups(summary: Json) -> Dots:
+    rows = [(matchup, *bot) for matchup in summary["matchups"] for bot in _shown_in(matchup, summary).items()]
+    words = [Column("Matchup", [matchup["label"] for matchup, _, _ in rows])]
+    if len(rows) > len(summary["matchups"]):
+        words.append(Column("Bot", [name for _, name, _ in rows]))
+    bots = [bot for _, _, bot in rows]
+    return Dots("matchups", [*words, Column("Games", [bot["games"] for bot in bots], COUNT), *_win_rates(bots)])
 
 
-def _matchups(summary: Json, narrow: bool) -> go.Figure:
-    labels, bots = [], []
-    for matchup in summary["matchups"]:
-        shown = formatting.shown_in(matchup, summary)
-        labels += [matchup["label"] if len(shown) == 1 else f"{matchup['label']}: {name}" for name, _ in shown]
-        bots += [bot for _, bot in shown]
-    rows = RowPanels(labels, ["Win rate"], narrow)
-    _win_rates(rows, bots)
-    return rows.figure
+def head_to_head(summary: Json) -> Grid:
+    names, ahead = list(_ranked_overall(summary)), summary["head_to_head"]
+    return Grid.square("head_to_head", "Bot", names, lambda a, b: estimate(ahead[a].get(b)), RATE, even=0.5)
 
 
-def _timed_lines(summary: Json) -> dict[str, list[Json]]:
-    """Bots of one type that met the same rivals under the same options form a line, the quickest first."""
-    lines: dict[tuple[str, str], list[Json]] = {}
-    for matchup in summary["matchups"]:
-        shown, table = formatting.shown_in(matchup, summary), matchup["label"]
-        if len(shown) < len(matchup["agents"]):  # The label names the challenger, which varies along the line.
-            table = ", ".join(filter(None, [f"among {matchup['table'][-1]}", sweep_label(matchup["swept"])]))
-        for name, bot in shown:
-            if "thinking_seconds" in bot:
-                point = {**bot, "name": name, "value": bot["win_rate"]}
-                lines.setdefault((summary["bots"][name]["type"], table), []).append(point)
-    return {", ".join(key): sorted(line, key=lambda bot: bot["thinking_seconds"]) for key, line in lines.items()}
-
-
-def _thinking(lines: dict[str, list[Json]]) -> go.Figure:
-    figure = go.Figure(layout=layout(380, showlegend=True))
-    for index, (label, bots) in enumerate(lines.items()):
-        colour = PALETTE[index % len(PALETTE)]
-        line = go.Scatter(x=[bot["thinking_seconds"] for bot in bots], y=[bot["value"] for bot in bots])
-        line.update(name=label_text(label), mode="lines+markers", line_color=colour, error_y=errors(bots, colour))
-        figure.add_trace(line.update(hovertext=hover([bot["name"] for bot in bots], bots), hoverinfo="x+text"))
-    for par in {bot["par"] for bots in lines.values() for bot in bots}:
-        figure.add_hline(par, line={"color": INK, "dash": "dot", "width": 1})
-    figure.update_xaxes(title="Seconds for one seat's moves in a game", type="log", dtick="D2", tickformat="~g")
-    figure.update_yaxes(title={"text": "Win rate", "standoff": 12}, tickformat="~%", rangemode="tozero")
-    return figure
-
-
-def _win_rates(rows: RowPanels, bots: Sequence[Json]) -> None:
-    rows.par_marks([bot["par"] for bot in bots])
-    rows.dots([{**bot, "value": bot["win_rate"]} for bot in bots])
-    rows.figure.update_xaxes(rangemode="tozero", row=1, col=1)
-
-
-def _cross_play(summary: Json, narrow: bool) -> go.Figure:
+def cross_play(summary: Json) -> Grid:
     rates, details = summary["cross_play"], summary["cross_play_details"]
     names = list(rates)
-    cells: list[list[Json | None]] = [[{"value": rates[a][b], **details[a][b]} for b in names] for a in names]
-    figure = duels(names, cells, "among", narrow, even=rates[names[0]][names[0]])
-    outline = {"type": "rect", "line": {"color": INK, "width": 2}}
-    marked = [(y, x) for y, a in enumerate(names) for x, b in enumerate(names) if details[a][b]["on_cycle"]]
-    boxes = [outline | {"x0": x - 0.46, "x1": x + 0.46, "y0": y - 0.44, "y1": y + 0.44} for y, x in marked]
-    return figure.update_layout(shapes=boxes)
+
+    def cell(a: str, b: str) -> Estimate | float | None:
+        return rates[a][b] if a == b else estimate({"value": rates[a][b], **details[a][b]})
+
+    grid = Grid.square("cross_play", "One of", names, cell, RATE, even=rates[names[0]][names[0]])
+    on_cycle = {(y, x) for y, a in enumerate(names) for x, b in enumerate(names) if details[a][b]["on_cycle"]}
+    return replace(grid, outlined=on_cycle)
 
 
-def _alpha_rank(summary: Json, narrow: bool) -> go.Figure:
-    shares = summary["alpha_rank"]
+def alpha_rank(summary: Json) -> Dots:
+    shares, intervals = summary["alpha_rank"], summary["alpha_rank_intervals"]
     names = sorted(shares, key=lambda name: -shares[name])
-    rows = RowPanels(names, ["Share"], narrow)
-    rows.dots([{"value": round(shares[name], 4), **summary["alpha_rank_intervals"][name]} for name in names])
-    return rows.figure.update_xaxes(range=[-0.02, 1.02])
+    cells = [estimate({"value": round(shares[name], 4), **intervals[name]}) for name in names]
+    return Dots("alpha_rank", [Column("Bot", names), Column("Alpha-rank", cells, RATE)])
 
 
-def _cards(cards: dict[str, Json], key: str, titles: Sequence[str], narrow: bool) -> go.Figure:
-    rows = RowPanels([title(card) for card in cards], titles, narrow, pixels=21)
-    rates = [card[key] for card in cards.values()]
-    bars = go.Bar(x=[rate["value"] for rate in rates], orientation="h", marker_color="#a9c3e0", error_x=errors(rates))
-    rows.add(bars.update(width=rows.thickness, hovertext=hover(rows.labels, rates), hoverinfo="text"), tickformat="~%")
-    rows.par_marks([card["par"] for card in cards.values()], panel=2)
-    rows.dots([card["win_rate"] for card in cards.values()], panel=2)
-    return rows.figure
+def thinking(summary: Json) -> Lines | None:
+    """Bots of one type that met the same rivals under the same options form a line, the quickest first."""
+    points = []
+    for matchup in summary["matchups"]:
+        shown, table = _shown_in(matchup, summary), matchup["label"]
+        if len(shown) < len(matchup["agents"]):  # The label names the challenger, which varies along the line.
+            table = ", ".join(filter(None, [f"among {matchup['table'][-1]}", sweep_label(matchup["swept"])]))
+        timed = {name: bot for name, bot in shown.items() if "thinking_seconds" in bot}
+        points += [(f"{summary['bots'][name]['type']}, {table}", bot) for name, bot in timed.items()]
+    points.sort(key=lambda point: (point[0], point[1]["thinking_seconds"]))
+    bots = [bot for _, bot in points]
+    seconds = Column("Seconds for one seat's moves in a game", [bot["thinking_seconds"] for bot in bots], Unit(4))
+    columns = [Column("Bots", [line for line, _ in points]), seconds, _win_rates(bots)[0]]
+    return Lines("thinking", columns, log_x=True) if points else None
 
 
-def _scores(bots: dict[str, Json], narrow: bool) -> go.Figure:
-    rows = RowPanels(list(bots), ["Final score", "Mean points by source"], narrow, pixels=32)
-    levels = {"lowerfence": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "upperfence": 0.95}
-    boxes = {key: [_quantile(bot["score_counts"], level) for bot in bots.values()] for key, level in levels.items()}
-    box = go.Box(**boxes, orientation="h", width=rows.thickness, line={"color": ACCENT, "width": 1.5})
-    rows.add(box.update(showlegend=False, hoverinfo="x"))
-    for colour, part in zip(PALETTE, next(iter(bots.values()))["points"], strict=False):
-        points = [bot["points"][part] for bot in bots.values()]
-        bar = go.Bar(x=points, name=part.replace("_", " "), orientation="h", showlegend=any(points))
-        rows.add(bar.update(width=rows.thickness, marker_color=colour, hovertemplate="%{x:.1f}"), panel=2, minallowed=0)
-    legend = 70 if narrow else 30
-    height = rows.figure.layout.height + legend
-    return rows.figure.update_layout(barmode="stack", showlegend=True, height=height, margin_b=30 + legend)
+def scores(summary: Json) -> Dots:
+    bots = _ranked_overall(summary)
+    spread = [Estimate(*_quantiles(bot["score_counts"], [0.5, 0.05, 0.95])) for bot in bots.values()]
+    return Dots("scores", [Column("Bot", list(bots)), Column("Median score (5th to 95th percentile)", spread, COUNT)])
 
 
-def _picks(bots: dict[str, Json], characters: list[str], narrow: bool) -> go.Figure:
-    values = [[bot["pick_rates"].get(character) for character in characters] for bot in bots.values()]
-    figure = grid(list(bots), [title(character) for character in characters], values, narrow)
-    return figure.update_traces(colorscale=[[0, "#ffffff"], [1, "#6d9fd4"]], zmin=0, hoverinfo="skip")
+def points_by_source(summary: Json) -> Table:
+    bots = _ranked_overall(summary)
+    parts = next(iter(bots.values()))["points"]
+    columns = (Column(title(part), [bot["points"][part] for bot in bots.values()], Unit(1)) for part in parts)
+    return Table("points", [Column("Bot", list(bots)), *columns])
 
 
-def _turn_order(sizes: list[Json]) -> go.Figure:
-    figure = go.Figure(layout=layout(340, showlegend=len(sizes) > 1))
-    for index, size in enumerate(sizes):
-        rates, colour, name = size["win_rate_by_turn_order"], PALETTE[index], f"{size['players']} players"
-        positions = list(range(1, len(rates) + 1))
-        par = go.Scatter(x=[0.7, len(rates) + 0.3], y=[1 / len(rates)] * 2, mode="lines", hoverinfo="skip")
-        figure.add_trace(par.update(line={"color": colour, "dash": "dot", "width": 1}, showlegend=False))
-        line = go.Scatter(x=positions, y=[rate["value"] for rate in rates], error_y=errors(rates, colour), name=name)
-        notes = hover([f"{name}, position {position}" for position in positions], rates)
-        figure.add_trace(line.update(mode="lines+markers", line_color=colour, hovertext=notes, hoverinfo="text"))
-    figure.update_xaxes(title="Position in the first draft (1: the crown)", dtick=1, showgrid=False)
-    return figure.update_yaxes(title={"text": "Win rate", "standoff": 12}, tickformat="~%", ticklabelstandoff=4)
+def picks(summary: Json) -> Grid:
+    bots = _ranked_overall(summary)
+    columns = (
+        Column(title(character), [bot["pick_rates"].get(character) for bot in bots.values()], Unit(name="%"))
+        for character in summary["characters"]
+    )
+    return Grid("picks", [Column("Bot", list(bots)), *columns])
 
 
-def _length(sizes: list[Json]) -> go.Figure:
-    figure = go.Figure(layout=layout(340, showlegend=len(sizes) > 1))
-    for index, size in enumerate(sizes):
-        counts = {int(rounds): games for rounds, games in size["round_counts"].items()}
-        rounds = list(range(min(counts), max(counts) + 1))
-        shares = (np.array([counts.get(length, 0) for length in rounds]) / sum(counts.values())).tolist()
-        trace = go.Bar() if len(sizes) == 1 else go.Scatter(mode="lines+markers", marker_size=4)
-        trace.update(x=rounds, y=shares, name=f"{size['players']} players", marker_color=PALETTE[index])
-        notes = [f"{length} rounds: {percent(share)}" for length, share in zip(rounds, shares, strict=True)]
-        figure.add_trace(trace.update(hovertext=notes, hoverinfo="text+name"))
-    figure.update_xaxes(title="Rounds", showgrid=False, tickformat="d")
-    return figure.update_yaxes(title="Share of games", tickformat="~%")
+def replays(summary: Json) -> Table:
+    games = summary["replays"]
+    labels = Column("Replay", [game["label"] for game in games], links=[game["page"] for game in games])
+    return Table("replays", [labels, Column("Game", [game["game"] for game in games], COUNT)])
 
 
-def _by_win_rate(cards: dict[str, Json]) -> dict[str, Json]:
-    return dict(sorted(cards.items(), key=lambda entry: -(entry[1]["win_rate"]["value"] or 0)))
+def faults(summary: Json) -> Table:
+    found = summary["faults"]
+    # A fault's step counts the moves before it, and the replay shows it with the move that was made in its place.
+    links = [f"{fault['page']}#step={fault['step'] + 1}" for fault in found]
+    words = [Column("Bot", [fault["bot"] for fault in found])]
+    words.append(Column("What it did", [fault["message"] for fault in found], links=links))
+    return Table(
+        "faults", [*words, *(Column(k.title(), [fault[k] for fault in found], COUNT) for k in ("game", "seat"))]
+    )
 
 
-def _quantile(counts: dict[str, int], level: float) -> int:
+def _win_rates(bots: Sequence[Json]) -> list[Column]:
+    par = [bot["par"] for bot in bots]
+    return [Column("Win rate", [estimate(bot, "win_rate") for bot in bots], RATE, par), Column("Par", par, RATE)]
+
+
+def _ranked(agents: dict[str, Json], by_rating: bool = False) -> dict[str, Json]:
+    """Bots from best to worst: by win rate, or by rating when they faced different opponents."""
+
+    def strength(name: str) -> tuple[float, float]:
+        return (agents[name]["rating"]["value"] or 0 if by_rating else 0, agents[name]["win_rate"])
+
+    return {name: agents[name] for name in sorted(agents, key=strength, reverse=True)}
+
+
+def _ranked_overall(summary: Json) -> dict[str, Json]:
+    return _ranked(summary["agents"], by_rating=len(summary["matchups"]) > 1)
+
+
+def _shown_in(matchup: Json, summary: Json) -> dict[str, Json]:
+    """A matchup's bots, without a challenger's field: its win rate follows from the challenger's."""
+    if summary["config"]["challenger"] or "cross_play" in summary:
+        return {matchup["table"][0]: matchup["agents"][matchup["table"][0]]}
+    return _ranked(matchup["agents"])
+
+
+def _quantiles(counts: dict[str, int], levels: Sequence[float]) -> list[int]:
     running = np.cumsum(list(counts.values()))
-    return int(list(counts)[np.searchsorted(running, math.ceil(level * running[-1]))])
+    return [int(list(counts)[np.searchsorted(running, math.ceil(level * running[-1]))]) for level in levels]

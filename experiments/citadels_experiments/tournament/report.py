@@ -1,15 +1,85 @@
-"""A tournament's report.html."""
+"""A tournament's report: which charts it has, in what order, and how to read each."""
 
-from pathlib import Path
+from collections.abc import Iterator
 
-from citadels_experiments.reports.numbers import Json
+from citadels_experiments.reports.content import Report, Section
+from citadels_experiments.reports.numbers import Json, counted
 from citadels_experiments.reports.page import render_html
-from citadels_experiments.tournament import charts, formatting
+from citadels_experiments.tournament import charts, game_charts, sentences
 
-_TEMPLATE = Path(__file__).with_name("templates") / "report.html"
+_METHOD = "Each deal was played with the bots rotated through the seats. Intervals are 95%, computed over the deals."
 
 
 def render_report(summary: Json) -> str:
+    return render_html(describe(summary))
+
+
+def describe(summary: Json) -> Report:
     config = {key: value for key, value in summary["config"].items() if value not in (None, {"game": {}, "agents": {}})}
     config["game"] = {key: value for key, value in config["game"].items() if value is not None}
-    return render_html(_TEMPLATE, summary, charts.figures, config, formatting=formatting)
+    return Report(
+        title=summary["title"],
+        lines=[sentences.extent(summary), _METHOD, *sentences.usage(summary)],
+        verdicts=[*sentences.verdicts(summary), *sentences.cycles(summary)],
+        cautions=sentences.cautions(summary),
+        sections=[*_matchups(summary), *_bots(summary), *_game(summary), *_games_to_see(summary)],
+        config=config,
+        provenance=summary["provenance"],
+    )
+
+
+def _matchups(summary: Json) -> Iterator[Section]:
+    if "cross_play" in summary:
+        note = """The win rate of one of the row's bot at a table of the column's. Blue is clearly above par, and red
+            below. One bot beats another if it does better at that one's table than the reverse. An outlined cell is
+            such a win that lies on a cycle."""
+        yield Section("Cross-play", note, charts.cross_play(summary))
+        note = """The share of the time that each bot rules a population in which winners replace losers. Bots in a top
+            cycle share it, where a rating would put them in a line."""
+        yield Section("Alpha-rank", note, charts.alpha_rank(summary))
+    if len(summary["matchups"]) > 1:
+        whose = "The challenger's win rate against each field" if summary["config"]["challenger"] else "Win rates"
+        note = f"{whose}. The grey mark is par, which is what equal bots would get."
+        yield Section("Matchups", note, charts.matchups(summary), folded="cross_play" in summary)
+    if thinking := charts.thinking(summary):
+        note = f"""Times are from at most {counted(summary["config"]["timed_games"], "game")} of each matchup, played
+            again one at a time on the machine that wrote this report. The grey line is par."""
+        yield Section("Strength against thinking time", note, thinking)
+
+
+def _bots(summary: Json) -> Iterator[Section]:
+    note = """A win rate is wins per seat played. The grey mark is par, which is what equal bots would get. A rating
+        uses the whole finishing order: a bot rated 100 higher finishes ahead 64% of the time."""
+    if len(summary["matchups"]) > 1:
+        note += " All matchups are pooled here, so win rates depend on whom each bot met."
+    yield Section("Standings and ratings", note, charts.standings(summary))
+    if len(summary["agents"]) > 1:
+        note = "How often the row's bot finished ahead of the column's at one table. Blue is clearly more than half."
+        yield Section("Head to head", note, charts.head_to_head(summary))
+    yield Section("Score spread", "Nine in ten of a bot's final scores lie on its line.", charts.scores(summary))
+    yield Section("Mean points by source", "", charts.points_by_source(summary), folded=True)
+    yield Section("Pick rates by bot", "Per round with the character in the cast.", charts.picks(summary), folded=True)
+
+
+def _game(summary: Json) -> Iterator[Section]:
+    note = "Seats are numbered in the order of the first draft. The grey mark is par. Unequal bots hide much of this."
+    yield Section("Seat advantage", note, game_charts.turn_order(summary))
+    sizes = {f"{size['players']} players": size for size in summary["table_sizes"]}
+    note = f"{counted(summary['truncated'], 'game')} reached the round cap."
+    yield Section("Game length", note, game_charts.length(sizes))
+    note = """Picks per seat and round while the character is in the cast, and how often the picker won. The grey mark
+        is par. These are associations: a card that strong bots like will look strong."""
+    yield Section("Characters", note, game_charts.cards(summary, "characters"))
+    note = """The share of seats that built it while it was in the deck, and how often they won. Winners build more, so
+        most districts lie above par (the grey mark): compare them with each other."""
+    yield Section("Districts", note, game_charts.cards(summary, "districts"))
+
+
+def _games_to_see(summary: Json) -> Iterator[Section]:
+    if summary["replays"]:
+        note = "These pages lie in the folder “replays”. “citadels extract FOLDER GAME” saves any other game."
+        yield Section("Games to look at", note, charts.replays(summary))
+    if summary["faults"]:
+        note = f"""The first {len(summary["faults"])} of {summary["forfeits"]:,}. Each link opens the game at the fault.
+            A forfeited seat plays on at random and is placed last."""
+        yield Section("Faults", note, charts.faults(summary))

@@ -1,26 +1,6 @@
-"""The figures and sentences that the terminal and the report share. All of it is plain text."""
+"""What a tournament found, in sentences of plain text."""
 
 from citadels_experiments.reports.numbers import Json, counted
-
-
-def ranked(agents: dict[str, Json], by_rating: bool = False) -> list[tuple[str, Json]]:
-    """Bots from best to worst: by win rate, or by rating when they faced different opponents."""
-
-    def strength(entry: tuple[str, Json]) -> tuple[float, float]:
-        return (entry[1]["rating"]["value"] or 0 if by_rating else 0, entry[1]["win_rate"])
-
-    return sorted(agents.items(), key=strength, reverse=True)
-
-
-def ranked_overall(summary: Json) -> list[tuple[str, Json]]:
-    return ranked(summary["agents"], by_rating=len(summary["matchups"]) > 1)
-
-
-def shown_in(matchup: Json, summary: Json) -> list[tuple[str, Json]]:
-    """A matchup's bots, without a challenger's field: its win rate follows from the challenger's."""
-    if summary["config"]["challenger"] or "cross_play" in summary:
-        return [(matchup["table"][0], matchup["agents"][matchup["table"][0]])]
-    return ranked(matchup["agents"])
 
 
 def extent(summary: Json) -> str:
@@ -54,6 +34,8 @@ def usage(summary: Json) -> list[str]:
 
 
 def cycles(summary: Json) -> list[str]:
+    if "cycles" not in summary:
+        return []
     found = [f"A cycle beyond noise: {' beats '.join([*cycle, cycle[0]])}." for cycle in summary["cycles"]]
     return found or ["No cycle is beyond noise."]
 
