@@ -102,6 +102,11 @@ class Game(PublicFacts):
         game.__setstate__(vars(self))
         return game
 
+    def followed_by(self, state: State) -> Self:
+        """The game one step on, where the engine has already played that step into a record."""
+        events = memoryview(state.data)[_EVENTS][: state.event_count * event_log.EVENT_SIZE]
+        return self.from_record(state, self.options, bytes(self._log) + events)
+
     def step(self, action: Any) -> None:
         """Play an action, given by number or name. An illegal one raises `IllegalActionError` and changes nothing."""
         known = action if type(action) is Action else to_action(action)
@@ -127,7 +132,7 @@ class Game(PublicFacts):
 
     def events(self, seat: int | None = None, since: int = 0) -> list[Event]:
         """What has happened, from event number `since` on: with all secrets, or as one seat saw it."""
-        return event_log.decode(self._log, self.cast, since) if seat is None else self.view(seat).events(since)
+        return event_log.decode(self._log, self.cast_by_rank, since) if seat is None else self.view(seat).events(since)
 
     def position(self) -> dict[str, Any]:
         """The game as plain data, secrets and seed included. `from_position` gives the same game, with an empty log."""

@@ -32,16 +32,24 @@ RULES = {
     "types_bonus": Rule(3, 0, 100, "points for all five types"),
     "warlord_discount": Rule(1, 0, engine.MAX_COST, "the Warlord's discount"),
 }
+SHAPE_RULES = {
+    "cast_size": Rule(8, 3, 8, "characters in the cast"),
+    "characters_each": Rule(1, 1, 2, "characters for each player"),
+    "fixed_length": Rule(0, 0, 1, "max_rounds is an ordinary end"),
+}
+"""Those that change the shape of a game, as the small variants do."""
 DISTRICT_LIMITS = {"cost": engine.MAX_COST, "points": engine.MAX_POINTS, "copies": engine.MAX_COPIES}
 """Each starts at 0."""
 
+_ALL_RULES = RULES | SHAPE_RULES
 _VAULT = "secret_vault"
 _PRINTED_COST = dict(zip(DISTRICT_NAMES, COST.tolist(), strict=True))
 _PRINTED_COPIES = dict(zip(DISTRICT_NAMES, COPIES.tolist(), strict=True))
 
 
 def _printed(players: int) -> dict[str, int]:
-    return {key: rule.printed for key, rule in RULES.items()} | ({"city_size": 8} if players <= 3 else {})
+    small_table = {"city_size": 8, "characters_each": 2} if players <= 3 else {}
+    return {key: rule.printed for key, rule in _ALL_RULES.items()} | small_table
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,10 @@ class NumbersInForce:
     completion_bonus: int
     types_bonus: int
     warlord_discount: int
+    cast_size: int
+    """Not counting a rank 9 character."""
+    characters_each: int
+    fixed_length: int
     cost: Mapping[str, int]
     """By district. The Secret Vault, which has none, has 0 here and in `points`."""
     points: Mapping[str, int]
@@ -70,11 +82,18 @@ class NumbersInForce:
     def changes(self) -> list[str]:
         """A short phrase for each rule and each district that differs from the printed game."""
         printed = _printed(self.players)
-        phrases = [f"{RULES[key].meaning}: {n}" for key in RULES if (n := getattr(self, key)) != printed[key]]
+        phrases = [
+            rule.meaning if key == "fixed_length" else f"{rule.meaning}: {n}"
+            for key, rule in _ALL_RULES.items()
+            if (n := getattr(self, key)) != printed[key]
+        ]
+        in_box = [f"{copies} {title(name)}" for name, copies in self.copies.items() if copies]
+        if is_short := len(in_box) < BASICS:
+            phrases.append(f"the whole deck: {', '.join(in_box)}")
         for name in DISTRICT_NAMES:
             cost, points, copies = self.cost[name], self.points[name], self.copies[name]
             facts = [f"cost {cost}"] * (cost != _PRINTED_COST[name]) + [f"points {points}"] * (points != cost)
-            if facts := facts + [f"copies {copies}"] * (copies != _PRINTED_COPIES[name]):
+            if facts := facts + [f"copies {copies}"] * (copies != _PRINTED_COPIES[name] and not is_short):
                 phrases.append(f"{title(name)}: {', '.join(facts)}")
         return phrases
 
@@ -84,6 +103,8 @@ class NumbersInForce:
         record = engine.Numbers()
         for key in RULES:
             setattr(record, key, getattr(self, key))
+        record.one_character = self.characters_each < _printed(self.players)["characters_each"]
+        record.fixed_length = bool(self.fixed_length)
         for column, values in ((record.cost, self.cost), (record.points, self.points)):
             column.of = numbers = list(values.values())
             column.with_digit = [mask_of(np.flatnonzero(np.array(numbers) >> d & 1)) for d in range(engine.DIGITS)]
@@ -99,12 +120,15 @@ def checked_house_rules(house_rules: Any) -> FrozenMapping | None:
     """House rules in their standard spelling and order, or None if there are none. A null value is a missing one."""
     if house_rules is None:
         return None
-    given = _entries(house_rules, (*RULES, "districts"), "house rule", "house_rules")
+    given = _entries(house_rules, (*_ALL_RULES, "deck", "districts"), "house rule", "house_rules")
+    deck = _entries(given.pop("deck"), DISTRICT_NAMES, "district", "house_rules.deck") if "deck" in given else None
     districts = _entries(given.pop("districts", {}), DISTRICT_NAMES, "district", "house_rules.districts")
     rules: dict[str, Any] = {
-        key: whole_number(value, f"house_rules.{key}", RULES[key].least, RULES[key].most)
+        key: whole_number(value, f"house_rules.{key}", _ALL_RULES[key].least, _ALL_RULES[key].most)
         for key, value in given.items()
     }
+    if deck is not None:
+        rules["deck"] = {name: _checked_copies(name, count, f"house_rules.deck.{name}") for name, count in deck.items()}
     if cards := {name: card for name, facts in districts.items() if (card := _checked_district(name, facts))}:
         rules["districts"] = cards
     return FrozenMapping(rules) if rules else None
@@ -118,12 +142,18 @@ def _entries(mapping: Any, keys: Sequence[str], what: str, where: str) -> dict[s
     return {key: given[key] for key in keys if given.get(key) is not None}
 
 
+def _checked_copies(name: str, count: Any, where: str) -> int:
+    if DISTRICT_NAMES.index(name) >= BASICS:
+        return whole_number(count, f"{where} (the game has room for one copy of a unique)", 0, 1)
+    return whole_number(count, where, 0, DISTRICT_LIMITS["copies"])
+
+
 def _checked_district(name: str, facts: Any) -> dict[str, int]:
     where = f"house_rules.districts.{name}"
     card = {}
     for key, value in _entries(facts, tuple(DISTRICT_LIMITS), "key (cost, points or copies)", where).items():
-        if key == "copies" and DISTRICT_NAMES.index(name) >= BASICS:
-            card[key] = whole_number(value, f"{where}.copies (the game has room for one copy of a unique)", 0, 1)
+        if key == "copies":
+            card[key] = _checked_copies(name, value, f"{where}.copies")
         else:
             card[key] = whole_number(value, f"{where}.{key}", 0, DISTRICT_LIMITS[key])
         if name == _VAULT and key != "copies" and card[key]:
@@ -136,16 +166,18 @@ def numbers_for(house_rules: FrozenMapping | None, players: int, uniques: tuple[
     """The numbers of a table that has these uniques, or random ones if there are none. Refuses an unplayable set."""
     rules = dict(house_rules or {})
     districts = rules.pop("districts", {})
+    box = dict.fromkeys(DISTRICT_NAMES, 0) | dict(rules.pop("deck", _PRINTED_COPIES))
 
     def column(key: str, otherwise: Mapping[str, int]) -> FrozenMapping:
         return FrozenMapping({name: districts.get(name, {}).get(key, otherwise[name]) for name in DISTRICT_NAMES})
 
-    cost, copies = column("cost", _PRINTED_COST), column("copies", _PRINTED_COPIES)
+    cost, copies = column("cost", _PRINTED_COST), column("copies", box)
     cards = {name: copies[name] for name in (*DISTRICT_NAMES[:BASICS], *(uniques or _worst_uniques(copies)))}
     scalars = _printed(players) | rules
     numbers = NumbersInForce(
         players, **scalars, cost=cost, points=column("points", cost), copies=copies, deck_size=sum(cards.values())
     )
+    _check_draft(numbers)
     _check_deck(numbers, [count for name, count in cards.items() if count and name != _VAULT])
     return numbers
 
@@ -159,6 +191,18 @@ def _worst_uniques(copies: Mapping[str, int]) -> list[str]:
             f"but only {len(left)} have any copies"
         )
     return left[:UNIQUES_IN_PLAY]
+
+
+def _check_draft(numbers: NumbersInForce) -> None:
+    players, size = numbers.players, numbers.cast_size
+    if numbers.characters_each > _printed(players)["characters_each"]:
+        raise ValueError(f"house_rules.characters_each: the cast is too small for {players} players to take two each")
+    if size == SHAPE_RULES["cast_size"].printed:
+        return
+    if numbers.characters_each > 1:
+        raise ValueError(f"house_rules.cast_size: a cast of {size} needs the house rule characters_each: 1")
+    if size <= players:
+        raise ValueError(f"house_rules.cast_size: {players} players need more than {players} characters, not {size}")
 
 
 def _check_deck(numbers: NumbersInForce, buildable: Sequence[int]) -> None:

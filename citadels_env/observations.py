@@ -158,7 +158,8 @@ def encoder_for(encoding: str, options: GameOptions) -> Encoder:
     if RANDOM in (options.cast, options.uniques):
         raise ValueError("the compact encoding needs a fixed cast and fixed uniques; use encoding='universal'")
     uniques = sorted(options.fixed_uniques, key=DISTRICT_NAMES.index)
-    return Encoder(False, options.players, len(options.characters), (*DISTRICT_NAMES[:BASICS], *uniques))
+    ranks = LAST_RANK if options.uses_rank9 else LAST_RANK - 1
+    return Encoder(False, options.players, ranks, (*DISTRICT_NAMES[:BASICS], *uniques))
 
 
 def observation_layout(encoding: str = "universal", **options: Any) -> Layout:

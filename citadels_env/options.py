@@ -3,12 +3,13 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import Any
 
-from citadels_env.catalogue.presets import PRESETS, RULE_SETS, SWITCHES
+from citadels_env.catalogue.presets import PRESETS, RULE_SETS, SWITCHES, VARIANTS
 from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys, lookup, name_list, whole_number
+from citadels_env.common.overrides import laid_over
 from citadels_env.compiling import mix
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import BASICS, FIRST_RANK, LAST_RANK, RANK, UNIQUES_IN_PLAY, mask_of
@@ -25,7 +26,9 @@ MAX_ROUNDS = 10_000
 SEED_LIMIT = 2**63
 UNIQUE_NAMES = DISTRICT_NAMES[BASICS:]
 
-_SEATS_THAT_NEED_RANK9 = (3, 8)
+_NOT_GIVEN: Any = object()
+_DEFAULTS = {"players": 4, "cast": "first_game", "rules": "official", "max_rounds": 100}
+_WHOLE_CAST = LAST_RANK - 1
 _BARRED = {"emperor": ((2,), "king"), "queen": ((3, 4), "artist")}  # at these table sizes; a preset's stand-in (R31)
 
 
@@ -48,25 +51,39 @@ def check_seed(seed: int | None) -> int:
 class GameOptions:
     """Everything that fixes a game, apart from its seed. Names are stored in their standard spelling."""
 
-    players: int = 4
-    cast: Any = "first_game"
-    """A preset's name, "random", or one character for each rank."""
+    players: int = _NOT_GIVEN
+    """4 by default."""
+    cast: Any = _NOT_GIVEN
+    """A preset's name ("first_game" by default), "random", or one character for each rank."""
     uniques: Any = None
     """None for the preset's (else `first_game`'s), a preset's name, "random", or 14 unique districts."""
     rank9: bool | None = None
     """None uses rank 9 only where the rules require it."""
     crown: int | None = None
     """The seat that starts with the crown; None for a random one."""
-    rules: Any = "official"
-    """A rule set's name, or a mapping of switches to True or False. Stored as the name, or the switches that are on."""
-    max_rounds: int = 100
+    rules: Any = _NOT_GIVEN
+    """A rule set's name ("official" by default), or a mapping of switches to True or False.
+
+    Stored as the name, or the switches that are on.
+    """
+    max_rounds: int = _NOT_GIVEN
+    """100 by default."""
     house_rules: Any = None
     """Changes to the printed numbers, as docs/rules.md lists them. Stored as a read-only mapping, or None."""
+    variant: str | None = field(default=None, compare=False)
+    """A named set of the options above: "tiny" or "mini". Those that are given too are laid over it."""
 
     def __post_init__(self) -> None:
         def store(name: str, value: Any) -> None:
             object.__setattr__(self, name, value)
 
+        if self.variant is not None:
+            store("variant", lookup(self.variant, VARIANTS, "variant"))
+            for name, value in _under_variant(self, VARIANTS[str(self.variant)]).items():
+                store(name, value)
+        for name, default in _DEFAULTS.items():
+            if getattr(self, name) is _NOT_GIVEN:
+                store(name, default)
         store("players", whole_number(self.players, "players", MIN_SEATS, MAX_SEATS))
         store("max_rounds", whole_number(self.max_rounds, "max_rounds", 1, MAX_ROUNDS))
         if self.crown is not None:
@@ -74,10 +91,10 @@ class GameOptions:
         if self.rank9 is not None and not isinstance(self.rank9, bool):
             raise ValueError(f"rank9 must be True, False or None, not {self.rank9!r}")
         store("rules", _checked_rules(self.rules))
-        store("cast", _checked_cast(self.cast))
-        store("uniques", _checked_uniques(self.uniques))
         store("house_rules", checked_house_rules(self.house_rules))
-        _ = self.characters, self.numbers
+        store("cast", _checked_cast(self.cast, (self.house_rules or {}).get("cast_size", _WHOLE_CAST)))
+        store("uniques", _checked_uniques(self.uniques))
+        _check_markers(self.characters)
 
     @classmethod
     def of(cls, options: "GameOptions | Mapping[str, Any]") -> "GameOptions":
@@ -89,12 +106,14 @@ class GameOptions:
         return cls(**known_keys(options, OPTION_NAMES, "game option"))
 
     def as_dict(self) -> dict[str, Any]:
-        """Plain keywords that give these options again. `house_rules` is among them only if there are any."""
+        """Plain keywords that give these options again. `house_rules` and `variant` are among them only if set."""
         plain = {name: getattr(self, name) for name in OPTION_NAMES}
         if not isinstance(self.rules, str):
             plain["rules"] = dict.fromkeys(self.rules, True)
         if house_rules := plain.pop("house_rules"):
             plain["house_rules"] = house_rules.as_dict()
+        if variant := plain.pop("variant"):
+            plain["variant"] = variant
         return {name: list(value) if isinstance(value, tuple) else value for name, value in plain.items()}
 
     @property
@@ -104,8 +123,12 @@ class GameOptions:
 
     @cached_property
     def uses_rank9(self) -> bool:
+        if self.numbers.cast_size < _WHOLE_CAST:
+            if self.rank9:
+                raise ValueError(f"rank9=True contradicts a cast of {self.numbers.cast_size} characters")
+            return False
         listed = not isinstance(self.cast, str)
-        required = self.players in _SEATS_THAT_NEED_RANK9
+        required = self.players == MAX_SEATS or (self.players == 3 and self.numbers.characters_each == 2)
         by_default = required or (self.players > MIN_SEATS and "always_use_rank9" in self.switches)
         used = len(self.cast) == LAST_RANK if listed else by_default if self.rank9 is None else self.rank9
         if required and not used:
@@ -119,14 +142,14 @@ class GameOptions:
     @cached_property
     def characters(self) -> tuple[str, ...]:
         """The cast by rank. For a random cast, every character that it can be drawn from."""
-        last_rank = LAST_RANK if self.uses_rank9 else LAST_RANK - 1
+        last_rank = LAST_RANK if self.uses_rank9 else self.numbers.cast_size
         if self.cast == RANDOM:
             names = [name for name in CHARACTER_NAMES if not _is_barred(name, self.players)]
         elif isinstance(self.cast, str):
             preset = PRESETS[self.cast].characters
             names = [_BARRED[name][1] if _is_barred(name, self.players) else name for name in preset]
         else:
-            names = self.cast
+            names, last_rank = self.cast, LAST_RANK
         for name in names:
             if _is_barred(name, self.players):
                 others = _choices(rank_of(name), self.players)
@@ -167,6 +190,17 @@ def _from_simple_keywords(**options: Any) -> GameOptions:
     return GameOptions(**known_keys(options, OPTION_NAMES, "game option"))
 
 
+def _under_variant(given: GameOptions, variant: Mapping[str, Any]) -> dict[str, Any]:
+    """What a variant sets, among the options that were left out or are None. House rules add to its own."""
+    options = {name: value for name, value in variant.items() if getattr(given, name) in (None, _NOT_GIVEN)}
+    if "players" not in options and given.players != variant["players"]:
+        raise ValueError(
+            f"the variant {given.variant} is for {variant['players']} players, not {given.players!r}: "
+            "leave `players` out, and any `cast` that is meant for another table"
+        )
+    return options | {"house_rules": laid_over(variant["house_rules"], checked_house_rules(given.house_rules) or {})}
+
+
 def _is_barred(character: str, players: int) -> bool:
     return character in _BARRED and players in _BARRED[character][0]
 
@@ -187,7 +221,7 @@ def _checked_rules(rules: Any) -> str | tuple[str, ...]:
     return tuple(name for name in SWITCHES if switches.get(name))
 
 
-def _checked_cast(cast: Any) -> str | tuple[str, ...]:
+def _checked_cast(cast: Any, size: int) -> str | tuple[str, ...]:
     if isinstance(cast, str):
         return lookup(cast, (*PRESETS, RANDOM), "cast")
     names = sorted(name_list(cast, CHARACTER_NAMES, "character"), key=rank_of)
@@ -195,9 +229,21 @@ def _checked_cast(cast: Any) -> str | tuple[str, ...]:
         of_rank = [name for name in names if rank_of(name) == rank]
         if len(of_rank) > 1:
             raise ValueError(f"a cast has one character of each rank, but rank {rank} has {' and '.join(of_rank)}")
-        if not of_rank and rank != LAST_RANK:
+        if not of_rank and rank != LAST_RANK and size == _WHOLE_CAST:
             raise ValueError(f"the cast has no character of rank {rank}; add one of: {_choices(rank)}")
+    if size < _WHOLE_CAST and (len(names) != size or rank_of(names[-1]) == LAST_RANK):
+        raise ValueError(f"under the house rule cast_size, the cast lists {size} characters, none of them of rank 9")
     return tuple(names)
+
+
+def _check_markers(characters: tuple[str, ...]) -> None:
+    """A smaller cast must leave the Magistrate and the Blackmailer a character for each marker."""
+    ranks = set(map(rank_of, characters))
+    may_lose_one = not {"assassin", "witch"}.isdisjoint(characters)
+    if "magistrate" in characters and len(ranks) < 4:
+        raise ValueError("the magistrate places three warrants, so he needs a cast of at least 4")
+    if "blackmailer" in characters and len(ranks - {1, 2}) < 2 + may_lose_one:
+        raise ValueError(f"the blackmailer needs {2 + may_lose_one} characters of a higher rank in this cast")
 
 
 def _checked_uniques(uniques: Any) -> str | tuple[str, ...] | None:

@@ -1,6 +1,6 @@
 """The engine's log, which is bytes, as events."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -47,11 +47,11 @@ def censor(log: bytes | bytearray, seat: int) -> bytes:
     return bytes(copy)
 
 
-def decode(log: bytes | bytearray, cast: Sequence[str], since: int = 0) -> list[Event]:
+def decode(log: bytes | bytearray, cast: Mapping[int, str], since: int = 0) -> list[Event]:
     """The engine's events from number `since` on."""
 
     def characters(ranks: int) -> tuple[str, ...]:
-        return tuple(cast[rank - 1] for rank in bits(ranks))
+        return tuple(cast[rank] for rank in bits(ranks))
 
     events = []
     for row in np.frombuffer(log[since * EVENT_SIZE :], state.EventRecord.dtype).tolist():

@@ -20,7 +20,7 @@ class SeatTable(PublicFacts):
 
     def events(self, since: int = 0) -> list[Event]:
         """What this seat has seen happen, from event number `since` on."""
-        return event_log.decode(self._log.since(since), self.cast)
+        return event_log.decode(self._log.since(since), self.cast_by_rank)
 
     @property
     def gold(self) -> int:

@@ -61,7 +61,7 @@ class PublicFacts:
     @property
     def truncated(self) -> bool:
         """Whether the round cap ended the game."""
-        return self.is_over and not self._state.completed
+        return self.is_over and not (self._state.completed or self.options.numbers.fixed_length)
 
     @property
     def winner(self) -> int | None:
@@ -87,6 +87,11 @@ class PublicFacts:
     def cast(self) -> list[str]:
         """The characters in this game, by rank."""
         return [CHARACTER_NAMES[character] for character in self._state.cast if character != NO_CHARACTER]
+
+    @property
+    def cast_by_rank(self) -> dict[int, str]:
+        """The same, under their ranks. A smaller cast, under house rules, skips some."""
+        return {rank: CHARACTER_NAMES[c] for rank, c in enumerate(self._state.cast) if c != NO_CHARACTER}
 
     @property
     def uniques(self) -> list[str]:

@@ -41,6 +41,8 @@ class Numbers(Record):
     completion_bonus: int = field(np.int8)
     types_bonus: int = field(np.int8)
     warlord_discount: int = field(np.int8)
+    one_character: bool = field(np.bool_)  # for each player, at a table of two or three too
+    fixed_length: bool = field(np.bool_)  # `max_rounds` is an ordinary end, and cuts nothing short
 
 
 @jit

@@ -21,7 +21,7 @@ class Reward(Code):
 
 @jit
 def was_cut_short(g: State) -> bool:
-    return is_over(g) and not g.completed
+    return is_over(g) and not (g.completed or g.numbers.fixed_length)
 
 
 @entry

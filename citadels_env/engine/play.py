@@ -52,9 +52,15 @@ def try_action(g: State, action: int) -> int:
     return g.event_count
 
 
-@entry
-def new_game(g: State, setup: Setup, seed: int) -> None:
-    lay_table(g, setup, seed)
+@jit
+def start(g: State) -> None:
+    """Deal on a table that is laid, and go to the first pick."""
     deal(g)
     then(g, Step.NEXT_ROUND)
     resume(g)
+
+
+@entry
+def new_game(g: State, setup: Setup, seed: int) -> None:
+    lay_table(g, setup, seed)
+    start(g)

@@ -18,7 +18,7 @@ def in_cast(g: State, character: int) -> bool:
 @jit
 def characters_each(g: State) -> int:
     """How many characters each player drafts."""
-    return 2 if g.players <= 3 else 1
+    return 2 if g.players <= 3 and not g.numbers.one_character else 1
 
 
 @jit

@@ -87,12 +87,12 @@ def _draw_cast(pen: ImageDraw.ImageDraw, table: PublicFacts) -> None:
         "threat": table.threats,
     }
     pitch = (_WIDTH - _GAP) // len(table.cast)
-    for index, name in enumerate(table.cast):
+    for index, (rank, name) in enumerate(table.cast_by_rank.items()):
         left, width = _GAP + index * pitch, pitch - _GAP
         called, out = name == table.called and not table.is_over, name in (*table.face_up, table.killed)
         fill, outline = (_ACTIVE, _INK) if called else (_PAPER if out else _PANEL, _PANEL)
         pen.rounded_rectangle((left, 46, left + width, _HEADER - 2 * _GAP), 6, fill, outline, 2)
-        _write(pen, left + _GAP, 52, f"{index + 1} {title(name)}", 15, width - 2 * _GAP, _FAINT if out else _INK)
+        _write(pen, left + _GAP, 52, f"{rank} {title(name)}", 15, width - 2 * _GAP, _FAINT if out else _INK)
         notes = ", ".join(mark for mark, marked in marks.items() if name in marked)
         _write(pen, left + _GAP, 74, notes, 13, width - 2 * _GAP, "#9c2f22")
 

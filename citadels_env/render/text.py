@@ -44,8 +44,8 @@ def _status(table: PublicFacts) -> str:
 def describe_table(table: PublicFacts) -> str:
     """What a spectator sees."""
     facts = {
-        "Cast": [f"{rank} {name}" for rank, name in enumerate(table.cast, 1)],
-        "Uniques": table.uniques,
+        "Cast": [f"{rank} {name}" for rank, name in table.cast_by_rank.items()],
+        "Uniques": [name for name in table.uniques if table.options.numbers.copies[name]],
         "Switches": table.options.switches,
         "House rules": "; ".join(table.options.numbers.changes()),
         "Face up": table.face_up,

@@ -22,22 +22,23 @@ def _plan_slot(g: State, seat: int, keeps: bool) -> None:
 
 @jit
 def _plan(g: State) -> None:
+    discards_in_turn = g.players == 2 and characters_each(g) == 2
     _plan_slot(g, NOBODY, False)
     for lap in range(characters_each(g)):
         if lap and g.players == 3:
             _plan_slot(g, NOBODY, False)
         for offset in range(g.players):
             _plan_slot(g, seat_after(g, g.crown, offset), True)
-            if g.players == 2 and (lap or offset):
+            if discards_in_turn and (lap or offset):
                 _plan_slot(g, seat_after(g, g.crown, offset), False)
-    if g.players > 2:
+    if not discards_in_turn:
         _plan_slot(g, seat_after(g, g.crown, g.players - 1), False)
 
 
 @jit
 def face_up_count(g: State) -> int:
     """Enough to leave the last player a choice of two."""
-    return max(0, popcount(g.ranks) - g.players - 2) if g.players >= 4 else 0
+    return max(0, popcount(g.ranks) - g.players - 2) if characters_each(g) == 1 else 0
 
 
 @jit
