@@ -9,7 +9,7 @@ import inspect
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,7 +22,7 @@ from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_pat
 from citadels_agents.parameters import check_parameters
 from citadels_env.common.files import file_digest
 from citadels_env.common.names import lookup, nearest
-from citadels_env.common.overrides import shown
+from citadels_env.common.overrides import laid_over, shown
 
 _WITH_NETWORK = ("ppo", "champion")
 _FILE_PARAMETERS = ("checkpoint", "path", "file")  # also as the last word of a name, as in `model_path`
@@ -61,10 +61,11 @@ class BotSpec:
         become absolute paths, so that they mean the same in any process.
         """
         if isinstance(bot, cls):
-            changes: dict[str, Any] = {"name": name or bot.name, "params": {**bot.params, **(parameters or {})}}
-            return cls(**bot._fields() | changes)
-        params = describe(bot, folder)
-        kind, params = params.pop("type"), params | dict(parameters or {})
+            params = laid_over({"type": bot.type, **bot.params}, parameters or {})
+            del params["type"]
+            return replace(bot, name=name or bot.name, params=params)
+        params = laid_over(describe(bot, folder), parameters or {})
+        kind = params.pop("type")
         folders = folders_to_search(folder)
         if folder is not None:
             params = {key: located(value, folders) if _is_file(key, value) else value for key, value in params.items()}
@@ -87,7 +88,8 @@ class BotSpec:
         return ",".join([self.full_type, *(f"{key}={value}" for key, value in values.items())])
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._fields() | {"code": self._packed, "maker": None}
+        kept = {key: value for key, value in vars(self).items() if key != "_packed"}
+        return kept | {"code": self._packed, "maker": None}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -170,9 +172,6 @@ class BotSpec:
         except Exception as error:
             raise ValueError(f"the bot {self.name!r} cannot be sent to another process: {error}") from error
 
-    def _fields(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_packed"}
-
     def _model_path(self, checkpoint: Any) -> Path:
         with using_default_model(self.default_model):
             return model_path(checkpoint)
@@ -194,7 +193,7 @@ def describe(bot: Any, folder: str | os.PathLike[str] | None = None) -> dict[str
         if "type" not in bot:
             near = [key for key in bot if nearest(str(key), ["type"])]
             raise ValueError("the key 'type' is required" + (f". Is {near[0]!r} meant to be 'type'?" if near else ""))
-        return describe(bot["type"], folder) | {key: value for key, value in bot.items() if key != "type"}
+        return laid_over(describe(bot["type"], folder), {key: value for key, value in bot.items() if key != "type"})
     if isinstance(bot, BotSpec):
         return {"type": bot.maker or bot.full_type, **bot.params}
     if isinstance(bot, os.PathLike):

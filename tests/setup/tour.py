@@ -39,7 +39,7 @@ def main():
     for command in cli.build_app().registered_commands:
         citadels(command.name, "--help")
 
-    Path("table.yaml").write_bytes((SAMPLES / "table_v1.yaml").read_text("utf-8").encode("cp1252"))
+    Path("table.yaml").write_bytes((SAMPLES / "table_v1.yaml").read_text("utf-8").encode("utf-16"))
     citadels("score", "table.yaml")
     citadels("replay", SAMPLES / "replay_v1.json", "--html", "replay.html")
     assert len(Results(SAMPLES / "tournament_v1").games()) > 0

@@ -15,7 +15,7 @@ BUILT_IN = {
     "greedy": "citadels_agents.greedy:GreedyAgent",
     "heuristic": "citadels_agents.heuristic:HeuristicAgent",
     "mcts": "citadels_agents.mcts:MCTSAgent",
-    "ppo": "citadels_agents.ppo:PPOAgent",
+    "ppo": "citadels_agents.ppo:load_agent",
     "champion": "citadels_agents.champion:ChampionAgent",
     "llm": "citadels_agents.llm:LLMAgent",
     "openspiel_ismcts": "citadels_agents.adapters.openspiel:ISMCTSAgent",

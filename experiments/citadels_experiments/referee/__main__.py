@@ -13,14 +13,14 @@ from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.guard import Guard
 
 
-def serve(journal: str) -> None:
+def serve(call_file: str) -> None:
     """A request is a function that takes the guard, with its other arguments. It may yield many answers."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a bot prints or reads must stay clear of the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.dont_write_bytecode = True  # Python would take it for current after a quick edit that keeps a file's size
-    guard, printed = Guard(journal), sys.stdout
+    guard, printed = Guard(call_file), sys.stdout
 
     def send(is_last: bool, item: Any) -> None:
         with contextlib.suppress(OSError, ValueError):

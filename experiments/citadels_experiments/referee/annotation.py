@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from citadels_agents.seats import BotError, Note, Seat, gives_notes, seat_rng
 from citadels_env import Game
 from citadels_experiments.referee.building import build, warm_up
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job
-from citadels_experiments.referee.journal import Call, Stage
 
 
 def annotate(guard: Guard, job: Job, actions: Sequence[int], strict: bool) -> Iterator[tuple[int, Note]]:

@@ -9,10 +9,10 @@ from citadels_agents.specs import BotSpec
 from citadels_env import Game, GameOptions
 from citadels_env.compiled_bots import compiled_bot
 from citadels_experiments.errors import UserError
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.referee.journal import Call, Stage
 
 
 class Traits(NamedTuple):

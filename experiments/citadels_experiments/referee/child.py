@@ -13,8 +13,8 @@ from typing import Any
 
 from citadels_agents.seats import BotError
 from citadels_experiments.errors import UserError
+from citadels_experiments.referee.calls import DISMISSED, ENTRY, Call, read_call
 from citadels_experiments.referee.guard import timed_out
-from citadels_experiments.referee.journal import ENTRY, Call, read_journal
 from citadels_experiments.runs.inputs import Inputs
 
 
@@ -34,17 +34,19 @@ class Child:
     """`inputs` is what its bots have read so far."""
 
     def __init__(self) -> None:
-        with tempfile.NamedTemporaryFile(prefix="citadels-referee-", delete=False) as journal:
-            journal.write(bytes(ENTRY.size))
-        self._journal, self.inputs = Path(journal.name), Inputs()
+        with tempfile.NamedTemporaryFile(prefix="citadels-referee-", delete=False) as call_file:
+            call_file.write(bytes(ENTRY.size + len(DISMISSED)))
+        self._call_file, self.inputs = Path(call_file.name), Inputs()
         # One thread and fixed hashing, so that a bot computes the same whoever starts it, and with any workers.
         fixed = {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", "citadels_experiments.referee.keeper", journal.name, str(os.getpid())],
+            [sys.executable, "-P", "-m", "citadels_experiments.referee.keeper", call_file.name, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={"OMP_NUM_THREADS": "1", **os.environ, **fixed},
-            start_new_session=True,  # Ctrl-C is for the parent, and must not look like a bot's fault
+            # Ctrl-C is for the parent, and must not look like a bot's fault. The second line says so to Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def request(self, function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
@@ -66,8 +68,8 @@ class Child:
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             status = self._keeper.wait()
-            entry = self._journal.read_bytes() if self._journal.exists() else bytes(ENTRY.size)
-            raise Died(status, *read_journal(entry)) from None
+            entry = self._call_file.read_bytes() if self._call_file.exists() else bytes(ENTRY.size)
+            raise Died(status, *read_call(entry)) from None
         if isinstance(item, Exception):
             raise item
         if item is not None:
@@ -78,9 +80,11 @@ class Child:
 
     def stop(self) -> None:
         """Have the keeper end the referee and all its processes. Any thread may call this."""
-        self._keeper.terminate()
+        with contextlib.suppress(FileNotFoundError), self._call_file.open("r+b") as file:
+            file.seek(ENTRY.size)
+            file.write(DISMISSED)
 
     def close(self) -> None:
         with contextlib.suppress(BrokenPipeError), self._keeper:
             self.stop()
-        self._journal.unlink(missing_ok=True)
+        self._call_file.unlink(missing_ok=True)

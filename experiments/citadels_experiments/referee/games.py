@@ -9,11 +9,11 @@ from citadels_agents.driving.seated_game import batch_answers, play_together
 from citadels_agents.seats import BotError, Seat
 from citadels_env.compiled_bots import compiled_bot
 from citadels_experiments.referee.building import build, warm_up
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.chance import seed_globals, state_of_globals
 from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Fixture, Job, Played
-from citadels_experiments.referee.journal import Call, Stage
 from citadels_experiments.referee.refereed_game import RefereedGame
 
 GAMES_AT_ONCE = 256  # when a bot acts in batches

@@ -1,7 +1,7 @@
 """Calls into a bot under a time limit.
 
 Two things enforce the limit. An alarm interrupts Python code. If that fails, because the bot is stuck in native code,
-swallows the interruption or runs on Windows, the keeper ends the whole process, and the journal tells who was acting.
+swallows the interruption or runs on Windows, the keeper ends the whole process, and the call file tells who was acting.
 """
 
 import math
@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any
 
 from citadels_agents.seats import BotError
-from citadels_experiments.referee.journal import ENTRY, Call, Stage
+from citadels_experiments.referee.calls import ENTRY, Call, Stage
 from citadels_experiments.referee.reads import Reads
 
 _IDLE = ENTRY.pack(*Call(Stage.IDLE), 0.0)
@@ -32,9 +32,9 @@ class _Alarm(BaseException):
 class Guard:
     """Lives in the main thread of the referee's process."""
 
-    def __init__(self, journal: str) -> None:
-        with open(journal, "r+b") as file:
-            self._journal = mmap.mmap(file.fileno(), ENTRY.size)
+    def __init__(self, call_file: str) -> None:
+        with open(call_file, "r+b") as file:
+            self._call_file = mmap.mmap(file.fileno(), ENTRY.size)
         self.reads = Reads()
         self._process = os.getpid()
         self._in_call = False
@@ -65,12 +65,12 @@ class Guard:
         return result
 
     def enter(self, where: Call, deadline: float = math.inf) -> None:
-        self._journal[:] = ENTRY.pack(*where, deadline)
+        self._call_file[:] = ENTRY.pack(*where, deadline)
 
     def leave(self) -> None:
         if os.getpid() != self._process:  # the bot forked, and this copy would answer every request a second time
             os._exit(0)
-        self._journal[:] = _IDLE
+        self._call_file[:] = _IDLE
 
     def _set_alarm(self, seconds: float | None, on: bool) -> None:
         self._in_call = on

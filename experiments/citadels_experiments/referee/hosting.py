@@ -16,11 +16,11 @@ from citadels_agents.seats import BotError, Seat, loop_bot
 from citadels_agents.specs import BotSpec
 from citadels_env import Action, GameOptions, View
 from citadels_experiments.referee.building import Traits, build, build_here, cannot_be_made, traits_of, warm_up
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.child import Child, Died
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.referee.journal import Call, Stage
 from citadels_experiments.referee.watchdog import WatchedBot
 from citadels_experiments.runs.inputs import Inputs
 
@@ -79,7 +79,18 @@ class HostedBot:
         self._host.ask(_reset, self._key, seat, options)
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
-        return act_hosted([self], [view], [rng])[0]
+        return self.act_together([self], [view], [rng])[0]
+
+    @staticmethod
+    def act_together(
+        bots: Sequence["HostedBot"], views: Sequence[View], rngs: Sequence[np.random.Generator]
+    ) -> list[Action]:
+        """The moves of copies of one bot, for the price of one message. The generators advance as they did there."""
+        states = [rng.bit_generator.state for rng in rngs]
+        actions, states = bots[0]._host.ask(_act, [bot._key for bot in bots], views, states)
+        for rng, state in zip(rngs, states, strict=True):
+            rng.bit_generator.state = state
+        return list(actions)
 
     def close(self) -> None:
         """End the process of this bot and of its copies. A later call starts it again."""
@@ -88,16 +99,10 @@ class HostedBot:
 
 class _BatchedHostedBot(HostedBot):
     def act_batch(self, views: Sequence[View], rngs: Sequence[np.random.Generator]) -> list[Action]:
-        return act_hosted([self] * len(views), views, rngs)
+        return self.act_together([self] * len(views), views, rngs)
 
 
-def act_hosted(bots: Sequence[HostedBot], views: Sequence[View], rngs: Sequence[np.random.Generator]) -> list[Action]:
-    """The moves of copies of one bot, for the price of one message. The generators advance as they did there."""
-    states = [rng.bit_generator.state for rng in rngs]
-    actions, states = bots[0]._host.ask(_act, [bot._key for bot in bots], views, states)
-    for rng, state in zip(rngs, states, strict=True):
-        rng.bit_generator.state = state
-    return list(actions)
+act_hosted = HostedBot.act_together
 
 
 class _Host:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from citadels_experiments.referee.journal import ENTRY, Stage, read_journal
+from citadels_experiments.referee.calls import DISMISSED, ENTRY, Stage, read_call
 
 _GRACE_SECONDS = 2.0  # for the referee's own alarm, which can say where the bot was
 _SAVING_SECONDS = 8.0
@@ -23,36 +23,39 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 class _Keeper:
-    def __init__(self, journal: Path, parent: int) -> None:
-        self._journal, self._parent, self._dismissed = journal, parent, False
+    def __init__(self, call_file: Path, parent: int) -> None:
+        # Not `os.getppid`: on Windows that never changes, and in a virtual environment it is a launcher's.
+        self._call_file, self._parent, self._dismissed = call_file, psutil.Process(parent), False
         signal.signal(signal.SIGTERM, lambda number, frame: setattr(self, "_dismissed", True))
         if sys.platform == "linux":  # orphans become our children, even those that leave the process group
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        command = [sys.executable, "-P", "-m", "citadels_experiments.referee", str(journal)]
-        self._referee = subprocess.Popen(command, start_new_session=True)
+        command = [sys.executable, "-P", "-m", "citadels_experiments.referee", str(call_file)]
+        self._referee = subprocess.Popen(command, stdin=sys.stdin, stdout=sys.stdout, start_new_session=True)
 
     def run(self) -> int:
         """Returns the referee's exit status, as a shell gives it."""
         try:
             self._watch()
-            if read_journal(self._entry())[0].stage == Stage.TASK:
+            if read_call(self._entry())[0].stage == Stage.TASK:
                 self._let_it_save()
         finally:
             self._sweep()
-        if os.getppid() != self._parent:  # a parent that was killed cannot tidy up
-            self._journal.unlink(missing_ok=True)
+        if not _is_running(self._parent):  # a parent that was killed cannot tidy up
+            self._call_file.unlink(missing_ok=True)
         status = self._referee.returncode
         return status if status >= 0 else 128 - status
 
     def _entry(self) -> bytes:
         with contextlib.suppress(OSError):
-            return self._journal.read_bytes()
+            return self._call_file.read_bytes()
         return bytes(ENTRY.size)
 
     def _watch(self) -> None:
         before = b""
-        while self._referee.poll() is None and not self._dismissed and os.getppid() == self._parent:
-            call, deadline = read_journal(entry := self._entry())
+        while self._referee.poll() is None and not self._dismissed and _is_running(self._parent):
+            call, deadline = read_call(entry := self._entry())
+            if entry[ENTRY.size :] == DISMISSED:
+                return
             # An entry may be read while it is half written, so it counts only when it is seen twice.
             if entry == before and call.stage != Stage.IDLE and time.monotonic() > deadline + _GRACE_SECONDS:
                 return
@@ -77,7 +80,7 @@ class _Keeper:
 
 def _is_running(process: psutil.Process) -> bool:
     with contextlib.suppress(psutil.Error):
-        return process.status() != psutil.STATUS_ZOMBIE
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
 
 

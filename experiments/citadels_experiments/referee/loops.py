@@ -12,9 +12,9 @@ from citadels_env.arena import play_lineups
 from citadels_env.compiled_bots import Roster
 from citadels_experiments._support.slices import slices
 from citadels_experiments.referee.building import build
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.referee.journal import Call, Stage
 
 
 def play_slices(

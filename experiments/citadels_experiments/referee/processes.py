@@ -16,10 +16,10 @@ from citadels_experiments.errors import RunError
 from citadels_experiments.referee import building, games, loops, remote_games
 from citadels_experiments.referee.annotation import annotate
 from citadels_experiments.referee.building import Traits, build_here, cannot_be_made
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.child import Child, Died
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Limits, Played
-from citadels_experiments.referee.journal import Call, Stage
 from citadels_experiments.referee.reply_log import LoggedReply, ReplyLog
 from citadels_experiments.runs.inputs import Inputs
 

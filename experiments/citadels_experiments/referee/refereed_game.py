@@ -8,10 +8,10 @@ import numpy as np
 from citadels_agents.driving.seated_game import SeatedGame
 from citadels_agents.seats import BotError, seat_rng
 from citadels_env import Action, Game
+from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Fault, Fixture, Job, Played
-from citadels_experiments.referee.journal import Call, Stage
 
 
 class RefereedGame(SeatedGame):

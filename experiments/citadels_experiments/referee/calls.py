@@ -5,6 +5,7 @@ import struct
 from typing import NamedTuple
 
 ENTRY = struct.Struct("=qqqqd")  # a Call and its deadline on the monotonic clock
+DISMISSED = b"!"  # after the entry, from the parent. A signal would not do: on Windows it ends the keeper outright.
 
 
 class Stage(enum.IntEnum):
@@ -25,7 +26,7 @@ class Call(NamedTuple):
     step: int = 0
 
 
-def read_journal(content: bytes) -> tuple[Call, float]:
+def read_call(content: bytes) -> tuple[Call, float]:
     """The call in progress, and its deadline."""
-    *call, deadline = ENTRY.unpack(content)
+    *call, deadline = ENTRY.unpack_from(content)
     return Call(*call), deadline
