@@ -23,6 +23,11 @@ class SeatTable(PublicFacts):
         return event_log.decode(self._log.since(since), self.cast_by_rank)
 
     @property
+    def log(self) -> bytes:
+        """All of `events()`, as the engine wrote them. A later view of the same game and seat starts with this."""
+        return self._log.since(0)
+
+    @property
     def gold(self) -> int:
         return int(self._state.gold[self.seat])
 
