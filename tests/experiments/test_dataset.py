@@ -13,6 +13,7 @@ from citadels_env.actions import to_action
 from citadels_env.observations import ENCODINGS
 from citadels_experiments.dataset import searching, write_dataset, writing
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs import RunFolder
 from citadels_experiments.tournament import run_tournament
 from tests.experiments.command_line import run
 from tests.experiments.tournaments import against_greedy, users_bot
@@ -171,7 +172,7 @@ def test_results_that_are_not_as_they_were_played_give_no_file(compiled, harm, c
     shard = max(folder.glob("games.parquet/*"))
     if harm == "edit":
         summary = compiled.summary | {"bots": compiled.summary["bots"] | {"greedy": {"type": "random", "params": {}}}}
-        (folder / "summary.json").write_text(json.dumps(summary))
+        RunFolder(folder).write_json("summary.json", summary)
     else:
         shard.unlink() if harm == "delete" else shard.write_bytes(shard.read_bytes()[:500])
     with pytest.raises(UserError, match=cause):

@@ -12,8 +12,9 @@ from citadels_agents import make_agent
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_path
 from citadels_experiments.config_files import check_config
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.inputs import FILE, Inputs
-from citadels_experiments.tournament import Results, run_tournament, runner
+from citadels_experiments.tournament import Results, run_tournament
 from citadels_experiments.training import TrainConfig, train
 from tests.agents.networks.models import model_with_logits
 from tests.experiments.tournaments import against_greedy, contents
@@ -50,17 +51,18 @@ def write_project(folder, place=0):
 
 
 def test_a_model_that_is_replaced_during_a_tournament_stops_it(tmp_path, monkeypatch):
-    live, write = tmp_path / "live.safetensors", runner.write_atomic
+    live, write = tmp_path / "live.safetensors", RunFolder.write
     model_with_logits({"gather gold": 9}).save(live)
     first = live.read_bytes()
 
-    def write_and_retrain(path, content):
-        write(path, content)
-        model_with_logits({"gather cards": 9}).save(live)
+    def write_and_retrain(folder, name, content):
+        write(folder, name, content)
+        if name.endswith(".parquet"):
+            model_with_logits({"gather cards": 9}).save(live)
 
     config = against_greedy(str(live), games=16, shard_games=2, game=SHORT)
     with monkeypatch.context() as patch, pytest.raises(UserError, match="checkpoint of 'mine' changed during the run"):
-        patch.setattr(runner, "write_atomic", write_and_retrain)
+        patch.setattr(RunFolder, "write", write_and_retrain)
         run_tournament(config, tmp_path / "out")
     live.write_bytes(first)
     results = run_tournament(config, tmp_path / "out")

@@ -121,7 +121,7 @@ def test_a_run_resumes_with_the_shards_that_it_has_whatever_their_size(tmp_path,
     """The default size depends on how the bots are played, which may change from one release to the next."""
     config = {"games": 40, "replays": 0, "agents": ["greedy", "random"]}
     with monkeypatch.context() as patch:
-        patch.setattr(runner._Run, "_shard_games", lambda run, matchup: 12)
+        patch.setattr(runner._Tournament, "_shard_games", lambda run, matchup: 12)
         rows = run_tournament(config, tmp_path).games()
     (tmp_path / "games.parquet/0000000000012.parquet").unlink()
     assert run_tournament(config, tmp_path).games().equals(rows)

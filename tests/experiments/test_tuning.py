@@ -11,6 +11,8 @@ from citadels_agents.mcts.features import FEATURES, Feature
 from citadels_env import GameOptions
 from citadels_experiments import fit_evaluation
 from citadels_experiments.config_files import load_config
+from citadels_experiments.runs import RunFolder
+from citadels_experiments.runs.progress import Progress
 from citadels_experiments.tuning import cma_es
 from citadels_experiments.tuning.cma_es import TuneConfig, tune
 from citadels_experiments.tuning.trials import Trials
@@ -48,24 +50,25 @@ def test_a_spoilt_weight_moves_back(tmp_path):
     assert tune(config, tmp_path)["card"] < 6
 
 
-def test_an_interrupted_second_run_keeps_the_first_result(tmp_path):
-    def interrupt():
+def stop_after_one_generation(out):
+    def interrupt(progress):
         raise KeyboardInterrupt
 
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Progress, "advance", interrupt)
+        tune(TuneConfig(**TINY), out)
+
+
+def test_an_interrupted_second_run_keeps_the_first_result(tmp_path):
     tune(TuneConfig(**TINY), tmp_path)
     first = (tmp_path / "weights.json").read_text()
-    with pytest.raises(KeyboardInterrupt):
-        tune(TuneConfig(**TINY), tmp_path, on_generation=interrupt)
+    stop_after_one_generation(tmp_path)
     assert (tmp_path / "weights.json").read_text() == first
 
 
 def test_a_stopped_run_plays_only_the_generations_that_it_lacks(tmp_path, monkeypatch):
-    def interrupt():
-        raise KeyboardInterrupt
-
     whole = tune(TuneConfig(**TINY), tmp_path / "whole")
-    with pytest.raises(KeyboardInterrupt):
-        tune(TuneConfig(**TINY), tmp_path / "stopped", on_generation=interrupt)
+    stop_after_one_generation(tmp_path / "stopped")
     with (tmp_path / "stopped/trials.jsonl").open("a") as file:
         file.write('{"version": 1, "cand')
     trials, fitness = [], cma_es._fitness
@@ -75,8 +78,8 @@ def test_a_stopped_run_plays_only_the_generations_that_it_lacks(tmp_path, monkey
 
 
 def test_stored_trials_open(tmp_path):
-    shutil.copy(SAMPLES / "trials_v1.jsonl", tmp_path)
-    assert Trials(tmp_path / "trials_v1.jsonl").gains(np.array([[0.0, 1.0], [2.0, 3.0]])) == [0.25, -1.5]
+    shutil.copy(SAMPLES / "trials_v1.jsonl", tmp_path / "trials.jsonl")
+    assert Trials(RunFolder(tmp_path)).gains(np.array([[0.0, 1.0], [2.0, 3.0]])) == [0.25, -1.5]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
 """`citadels dataset`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from citadels_experiments._support.signals import handling
 from citadels_experiments._support.text import printable
+from citadels_experiments.commands._resumable import resumable
 
 
 def command(
@@ -23,12 +22,16 @@ def command(
     # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.
     from citadels_experiments.dataset import write_dataset
 
-    options = {"encoding": encoding, "bots": bot or (), "search": search, "teacher": teacher, "workers": workers}
-    try:
-        with handling("SIGTERM"):
-            rows = write_dataset(results, out, progress=True, **options)  # type: ignore[arg-type]
-    except KeyboardInterrupt:
-        kept = " The searches so far are kept, and the same command goes on from them." if search or teacher else ""
-        print(f"Interrupted; no dataset was written.{kept}", file=sys.stderr)
-        raise
+    kept = " The searches so far are kept, and the same command goes on from them." if search or teacher else ""
+    with resumable(f"No dataset was written.{kept}"):
+        rows = write_dataset(
+            results,
+            out,
+            encoding=encoding,
+            bots=bot or (),
+            search=search,
+            teacher=teacher,
+            workers=workers,
+            progress=True,
+        )
     print(printable(f"{rows:,} rows in {out}"))

@@ -3,18 +3,15 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from citadels_env import GameOptions
-from citadels_experiments.errors import UserError
-from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.tournament.results import GAMES, Results
-from citadels_experiments.tournament.shards import read_metadata
+from citadels_experiments.runs import RunFolder
+from citadels_experiments.runs.shard_files import all_shards
+from citadels_experiments.tournament.results import Results
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "won", "score", "fault", "actions"]
 
@@ -32,7 +29,7 @@ class Games:
     wanted: np.ndarray  # whether the seat's choices become rows
     moves: np.ndarray  # of all games, end to end. Those of a table of compiled bots are not stored
     starts: np.ndarray  # [game + 1] places in `moves`
-    inputs: Inputs  # what the bots read then
+    metadata: dict[str, Any]  # of their shard, with what the bots read then
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -51,24 +48,11 @@ class Games:
 
 def saved_games(results: Results, wanted: Sequence[str]) -> Iterator[Games]:
     """Shard by shard, with the seats of the `wanted` bots marked. A forfeited seat is not: it played on at random."""
-    count = 0
-    for path in sorted(path for path in (results.folder / GAMES).glob("*.parquet") if path.stem.isdigit()):
-        games = _read_shard(path, results, wanted)
-        count += len(games)
-        yield games
-    if count != results.summary["games"]:
-        raise UserError(
-            f"{results.folder / GAMES} holds {count:,} games of {results.summary['games']:,}; "
-            "run the tournament again to repair it"
-        )
+    for table, metadata in all_shards(RunFolder(results.folder), results.summary["games"], _COLUMNS):
+        yield _as_arrays(table, metadata, results, wanted)
 
 
-def _read_shard(path: Path, results: Results, wanted: Sequence[str]) -> Games:
-    try:
-        with path.open("rb") as file:
-            table = pq.ParquetFile(file, page_checksum_verification=True).read(_COLUMNS, use_threads=False)
-    except (OSError, pa.ArrowException) as error:
-        raise UserError(f"{path} is damaged; run the tournament again to repair it ({error})") from None
+def _as_arrays(table: pa.Table, metadata: dict[str, Any], results: Results, wanted: Sequence[str]) -> Games:
     options = GameOptions(**results.summary["matchups"][table["matchup"][0].as_py()]["game"])
     names, seated = list(results.summary["bots"]), table["bot"].combine_chunks()
 
@@ -87,5 +71,5 @@ def _read_shard(path: Path, results: Results, wanted: Sequence[str]) -> Games:
         wanted=np.isin(names, wanted)[bots] & by_seat(table["fault"].is_null()),
         moves=np.array(actions.values, np.int16),
         starts=np.array(actions.offsets, np.int64)[:: options.players].copy(),
-        inputs=Inputs.from_dict(read_metadata(path) or {}),
+        metadata=metadata,
     )

@@ -3,10 +3,9 @@
 import functools
 import json
 import os
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,23 +20,22 @@ from citadels_env.common.names import lookup
 from citadels_env.observations import ENCODINGS, Encoder, encoder_for
 from citadels_experiments.dataset.games import Games, saved_games
 from citadels_experiments.dataset.rows import Replayer, schema_for
-from citadels_experiments.dataset.searching import Searches
+from citadels_experiments.dataset.searching import SEARCHES, Searches
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.runs import Run
+from citadels_experiments.runs.files import CHECKSUMS
 from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.runs.output_folder import LOCK_FILE, RUN_FILE, claim_folder
+from citadels_experiments.runs.output_folder import LOCK_FILE, RUN_FILE
 from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.tournament.config import bot_named
-from citadels_experiments.tournament.executors import local_workers
 from citadels_experiments.tournament.results import Results
-from citadels_experiments.tournament.terminal import progress_bar
 
 DATASET_VERSION = 1
 _GROUP_ROWS = 8192
 _CHUNK_ROWS = 64  # Parquet's levels for this many vectors stay in the cache, which makes writing a third faster
-_JOURNAL = "searches.jsonl"
 
 
 def write_dataset(
@@ -56,44 +54,39 @@ def write_dataset(
     `bots` keeps only those bots' choices. `search` adds the `policy` and `values` of the bot that chose, and `teacher`
     those of another bot, in any form. `workers` share these searches.
     """
-    source, out = _Source(results, bots), user_path(out)
-    with users_mistake("encoding"):
-        encoding = lookup(encoding, ENCODINGS, "encoding")
-        encoder = source.encoder(encoding)
-    if search and teacher is not None:
-        raise UserError("give either `search` or `teacher`: a row holds one bot's policy")
-    if os.path.lexists(out):
-        raise UserError(f"{out} already exists; choose another name")
-    attempt, unfinished = uuid.uuid4().hex, out.with_name(f"{out.name}.unfinished")
-    with ExitStack() as stack:
-        pool = stack.enter_context(local_workers(workers, attempt))
-        judges = source.judges(attempt, teacher) if search or teacher is not None else None
+    out = user_path(out)
+    with Run(f"{out}.unfinished", "dataset", workers=workers, progress=progress) as run:
+        source = _Source(results, bots, run)
+        with users_mistake("encoding"):
+            encoding = lookup(encoding, ENCODINGS, "encoding")
+            encoder = source.encoder(encoding)
+        if search and teacher is not None:
+            raise UserError("give either `search` or `teacher`: a row holds one bot's policy")
+        if os.path.lexists(out):
+            raise UserError(f"{out} already exists; choose another name")
+        judges = source.judges(teacher) if search or teacher is not None else None
         about = source.description(encoding, encoder, judges)
-        identity = {key: about[key] for key in ("bots", "judges", "tournament") if judges}
-        stack.enter_context(claim_folder(unfinished, "dataset", identity, [_JOURNAL]))
-        stack.callback(_tidy, unfinished, out)
-        searches = None
-        if judges:
-            journal = stack.enter_context((unfinished / _JOURNAL).open("a+b"))
-            searches = Searches(
-                source.player, judges, source.limits, referees_of(attempt), pool, source.inputs, journal
-            )
         schema = schema_for(encoder, labelled=bool(judges)).with_metadata({"citadels": json.dumps(about)})
         replayer = Replayer(source.names, source.open_bot, encoder, schema)
-        advance = stack.enter_context(progress_bar(source.results.summary["games"], shown=progress))
-        with atomic_path(out) as partial:
-            return _write(source.batches(replayer, searches, advance), schema, partial)
+        run.claim({key: about[key] for key in ("bots", "judges", "tournament") if judges}, [SEARCHES])
+        run.progress.start("Games", source.results.summary["games"])
+        try:
+            searches = Searches(source.player, judges, source.limits, run) if judges else None
+            with atomic_path(out) as partial:
+                return _write(source.batches(replayer, searches), schema, partial)
+        finally:
+            _tidy(run.folder.path, out)
 
 
 class _Source:
     """A tournament, and which of its bots' choices are wanted."""
 
-    def __init__(self, results: Results | str | os.PathLike[str], wanted: Iterable[str]) -> None:
+    def __init__(self, results: Results | str | os.PathLike[str], wanted: Iterable[str], run: Run) -> None:
         self.results = results if isinstance(results, Results) else Results(results)
         summary = self.results.summary
         if (played_on := summary["provenance"]["env_version"]) != ENV_VERSION:
             raise UserError(f"these games were played on version {played_on} of the environment, not {ENV_VERSION}")
-        self.names, self.inputs = list(summary["bots"]), Inputs()
+        self.names, self.run = list(summary["bots"]), run
         self.limits = Limits(summary["config"]["move_seconds"], summary["config"].get("start_seconds"))
         with users_mistake("bot"):
             self.wanted = sorted({bot_named(name, self.names) for name in wanted}) or self.names
@@ -110,17 +103,17 @@ class _Source:
         return encoders[0]
 
     def open_bot(self, name: str) -> Any:
-        return open_bot(self.results.bot(name), self.limits, self.inputs, for_loop=True)
+        return open_bot(self.results.bot(name), self.limits, self.run.inputs, for_loop=True)
 
-    def judges(self, attempt: str, teacher: Any) -> list[BotSpec | None]:
+    def judges(self, teacher: Any) -> list[BotSpec | None]:
         """For each bot, the one that is asked about its choices: the teacher, or else itself if it can answer."""
         if teacher is not None:
             with users_mistake("teacher"):
                 asked = dict.fromkeys(self.wanted, BotSpec.parse(teacher, name="teacher", folder="."))
         else:
             asked = {name: self.results.bot(name) for name in self.wanted}
-        inspect = functools.partial(referees_of(attempt).inspect, limits=self.limits, inputs=self.inputs)
-        asked = {name: bot for name, bot in asked.items() if inspect(bot).gives_notes}
+        referees = referees_of(self.run.id)
+        asked = {name: bot for name, bot in asked.items() if referees.inspect(bot, self.limits).gives_notes}
         if not asked:
             cause = "teacher: it has" if teacher is not None else "search: these bots have"
             raise UserError(f"{cause} no search or policy. Name a teacher that has, such as mcts")
@@ -143,26 +136,24 @@ class _Source:
             "provenance": provenance("pyarrow"),
         }
 
-    def batches(
-        self, replayer: Replayer, searches: Searches | None, advance: Callable[[int], None]
-    ) -> Iterator[pa.RecordBatch]:
+    def batches(self, replayer: Replayer, searches: Searches | None) -> Iterator[pa.RecordBatch]:
         for games in saved_games(self.results, self.wanted):
             if not (wanted := games.wanted.any(axis=1)).all():
-                advance(int(np.count_nonzero(~wanted)))
+                self.run.progress.advance(int(np.count_nonzero(~wanted)))
                 games = games.take(np.flatnonzero(wanted))
             replayer.seat_bots(games)
             self._require_unchanged(games)
             if searches:
-                for part, notes in searches.label(games, advance):
+                for part, notes in searches.label(games):
                     yield from (batch for batch, _ in replayer.rows(part, notes))
             else:
                 for batch, ended in replayer.rows(games, None):
-                    advance(ended)
+                    self.run.progress.advance(ended)
                     yield batch
 
     def _require_unchanged(self, games: Games) -> None:
-        self.inputs.update(games.inputs)
-        if name := self.inputs.first_change():
+        self.run.inputs.update(Inputs.from_dict(games.metadata))
+        if name := self.run.inputs.first_change():
             raise UserError(f"{name} has changed since the tournament, so its choices cannot be made again")
 
 
@@ -211,9 +202,9 @@ def _in_chunks(table: pa.Table) -> pa.Table:
 
 def _tidy(unfinished: Path, out: Path) -> None:
     """The folder stays only if it holds searches that the next attempt can use."""
-    journal = unfinished / _JOURNAL
-    if out.exists() or not journal.exists() or not journal.stat().st_size:
-        for name in (_JOURNAL, RUN_FILE, LOCK_FILE):
+    journal = unfinished / SEARCHES
+    if out.exists() or not journal.exists():
+        for name in (SEARCHES, RUN_FILE, CHECKSUMS, LOCK_FILE):
             with suppress(OSError):
                 (unfinished / name).unlink()
         with suppress(OSError):

@@ -22,6 +22,7 @@ from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Limits, Played
 from citadels_experiments.referee.reply_log import LoggedReply, ReplyLog
 from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.site import site_of
 
 _MAX_UNEXPLAINED_DEATHS = 3
 
@@ -31,28 +32,29 @@ Result = TypeVar("Result")
 class Referees:
     """The referees of one run on one machine. Any number of threads may use them at once.
 
-    Each method adds what the bots have read to the `inputs` that it is given.
+    What their bots read is added to `inputs`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: Inputs | None = None) -> None:
+        self.inputs = inputs or Inputs()
         self._lock = threading.Lock()
         self._idle: list[Child] = []
         self._busy: set[Child] = set()
         self._closed = False
 
-    def inspect(self, spec: BotSpec, limits: Limits, inputs: Inputs) -> Traits:
+    def inspect(self, spec: BotSpec, limits: Limits) -> Traits:
         """Make the bot once, or raise a UserError. Only a built-in one is made in this process."""
-        inputs.add(spec.fingerprints())
+        self.inputs.add(spec.fingerprints())
         if not spec.is_users:
             return Traits.of(build_here(spec))
         try:
-            with self._child(inputs) as child:
+            with self._child() as child:
                 traits: Traits = child.ask(building.inspect, spec, limits)
         except Died as death:
             raise cannot_be_made(spec, death.fault(limits.start(spec))) from None
         return traits
 
-    def play(self, job: Job, inputs: Inputs, replies: ReplyLog | None = None) -> list[Played]:
+    def play(self, job: Job, replies: ReplyLog | None = None) -> list[Played]:
         """The job's games in the order they ended. Unless faults forfeit, the list ends at the first fault.
 
         With `replies`, remote bots play many games at once, and the list also ends when the budget is spent.
@@ -61,7 +63,7 @@ class Referees:
         deaths: Counter[Call | None] = Counter()
         while job.games:
             try:
-                with self._child(inputs) as child:
+                with self._child() as child:
                     for game in _play_remotely(child, job, replies) if replies else child.request(games.play, job):
                         played.append(game)
                 break
@@ -78,18 +80,17 @@ class Referees:
         seatings: np.ndarray,
         seeds: np.ndarray,
         options: GameOptions,
-        inputs: Inputs,
     ) -> np.ndarray | None:
         """The outcomes of games among compiled bots, or None if one failed: `play` can then tell which."""
-        with contextlib.suppress(BotError, Died), self._child(inputs) as child:
+        with contextlib.suppress(BotError, Died), self._child() as child:
             return np.concatenate(list(child.request(loops.play_guarded, specs, limits, seatings, seeds, options)))
         return None
 
-    def notes(self, job: Job, actions: Sequence[int], inputs: Inputs, strict: bool = False) -> dict[int, Note]:
+    def notes(self, job: Job, actions: Sequence[int], strict: bool = False) -> dict[int, Note]:
         """By step, the bots' notes on the job's one game, as far as they give them. If `strict`, a fault is raised."""
         found = {}
         try:
-            with self._child(inputs) as child:
+            with self._child() as child:
                 for step, note in child.request(annotate, job, actions, strict):
                     found[step] = note
         except Died as death:
@@ -101,7 +102,7 @@ class Referees:
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """`function(*arguments)`, in a referee's main thread. On `close` it gets SIGTERM, and some seconds to save."""
         try:
-            with self._child(Inputs()) as child:
+            with self._child() as child:
                 result: Result = child.ask(_run_task, function, arguments)[0]
         except Died as death:
             self.require_open()
@@ -122,7 +123,7 @@ class Referees:
                 self._idle.pop().close()
 
     @contextlib.contextmanager
-    def _child(self, inputs: Inputs) -> Iterator[Child]:
+    def _child(self) -> Iterator[Child]:
         with self._lock:
             self.require_open()
             child = self._idle.pop() if self._idle else Child()
@@ -132,7 +133,7 @@ class Referees:
             yield child
             healthy = True
         finally:
-            inputs.update(child.inputs)
+            self.inputs.update(child.inputs)
             with self._lock:
                 self._busy.remove(child)
                 if keep := healthy and not self._closed:
@@ -179,16 +180,6 @@ def _after_death(job: Job, death: Died, deaths: Counter[Call | None]) -> Job:
     return job
 
 
-_lock = threading.Lock()
-_by_run: dict[str, Referees] = {}
-
-
 def referees_of(run: str) -> Referees:
-    """This machine's referees for the run with this id."""
-    with _lock:
-        return _by_run.setdefault(run, Referees())
-
-
-def close_referees(run: str) -> None:
-    """End this machine's referees for a run. The closed entry stays, so that a late task starts no more."""
-    referees_of(run).close()
+    """This machine's referees for the run with this id. They end with it."""
+    return site_of(run).held(Referees)

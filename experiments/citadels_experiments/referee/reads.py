@@ -3,32 +3,27 @@
 import contextlib
 import os
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import citadels_agents
-import citadels_env
-import citadels_experiments
 from citadels_agents.specs import BotSpec
 from citadels_env.common.files import file_digest
 from citadels_env.compiling import cache
 from citadels_experiments.runs.inputs import FILE, Inputs
+from citadels_experiments.runs.sources import is_local
 
 MAX_FILES = 1000
 _EVENTS = frozenset({"exec", "import", "open", "sqlite3.connect"})
-_INSTALLED = ("site-packages", "dist-packages")
 
 
 class Reads:
     """A module counts if it is not installed, and any other file if it is in or below a folder of a user's bot."""
 
     def __init__(self) -> None:
-        ours = (Path(*package.__path__) for package in (citadels_env, citadels_agents, citadels_experiments))
-        others = (sysconfig.get_path("stdlib"), cache.folder().absolute(), "/proc", "/sys", "/etc")
-        self._ignored = tuple(os.path.join(str(folder), "") for folder in (*ours, *others))
+        ignored = (cache.folder().absolute(), "/proc", "/sys", "/etc")
+        self._ignored = tuple(os.path.join(str(folder), "") for folder in ignored)
         self._folders: set[Path] = set()
         self._frozen: set[str] = set()  # bots' own files, which run as they were when the run began
         self._names: dict[str, set[str]] = {}  # by path
@@ -76,9 +71,8 @@ class Reads:
                 self._note(FILE + path, path)
 
     def _is_local(self, path: str) -> bool:
-        installed = any(part in _INSTALLED for part in path.split(os.sep))
         has_room = path in self._names or len(self._names) < MAX_FILES
-        return has_room and not installed and not path.startswith(self._ignored) and os.path.isfile(path)
+        return has_room and is_local(path) and not path.startswith(self._ignored) and os.path.isfile(path)
 
     def _note(self, name: str, path: str) -> None:
         self._names.setdefault(path, set()).add(name)

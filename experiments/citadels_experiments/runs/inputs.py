@@ -1,13 +1,18 @@
 """The content of all that a run has read, so that results from two versions of a bot or a model are never mixed."""
 
 import os
+import threading
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
+from citadels_env.common.files import file_digest
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs.sources import source_files
 
 FILE = "the file "
 """With a path, the name of an input that no parameter names: a module that a bot imports, or data that it opens."""
+
+_lock = threading.RLock()  # A run's workers share its inputs.
 
 
 class Inputs:
@@ -23,19 +28,32 @@ class Inputs:
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, to store with the results that came from these inputs."""
-        return {"files": dict(sorted(self.files.items())), "written": sorted(self.written)}
+        with _lock:
+            return {"files": dict(sorted(self.files.items())), "written": sorted(self.written)}
+
+    def copy(self) -> Self:
+        twin = type(self)()
+        twin.update(self)
+        return twin
 
     def add(self, files: Mapping[str, str]) -> None:
-        self.changed |= {name for name, digest in files.items() if self.files.setdefault(name, digest) != digest}
+        with _lock:
+            self.changed |= {name for name, digest in files.items() if self.files.setdefault(name, digest) != digest}
+
+    def add_code(self, code: object) -> None:
+        """Add the source of a class or function that runs in this process. A referee notes that of a bot."""
+        self.add({FILE + path: file_digest(path) for path in source_files(code)})
 
     def update(self, other: "Inputs") -> None:
-        self.add(other.files)
-        self.written |= other.written
-        self.changed |= other.changed
+        with _lock:
+            self.add(other.files)
+            self.written |= other.written
+            self.changed |= other.changed
 
     def first_change(self) -> str | None:
         """The name of an input that was seen with two contents."""
-        return min((self.changed | self._changed_in_a_move()) - self.written, default=None)
+        with _lock:
+            return min((self.changed | self._changed_in_a_move()) - self.written, default=None)
 
     def require_unchanged(self) -> None:
         """For a run in progress."""

@@ -11,8 +11,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from citadels_env.common.files import user_path, write_json
-from citadels_experiments.errors import UserError, check_version
+from citadels_env.common.files import user_path
+from citadels_experiments.errors import UserError
+from citadels_experiments.runs.files import RunFolder
 
 RUN_FILE = "run.json"
 RUN_VERSION = 1
@@ -44,7 +45,7 @@ def claim_folder(
             raise UserError(f"{folder} cannot be the output folder: {error.strerror}") from None
         resumed = _check_owner(folder, run, outputs)
         if not resumed:
-            write_json(folder / RUN_FILE, run)
+            RunFolder(folder).write_json(RUN_FILE, run)
         yield resumed
 
 
@@ -72,29 +73,7 @@ def exclusive(lock_file: Path, busy: str | None) -> Iterator[None]:
 
 def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
     """The `kind` and `identity` of the run that owns `folder`."""
-    path = user_path(folder) / RUN_FILE
-    try:
-        run = json.loads(path.read_bytes())
-    except OSError as error:
-        raise UserError(f"{folder} holds no run: cannot read {RUN_FILE}: {error.strerror}") from None
-    except (ValueError, RecursionError):
-        run = None
-    if not isinstance(run, dict) or not {"kind", "identity"} <= run.keys():
-        raise UserError(f"{path} is damaged or was written by another program. Choose another folder.")
-    check_version(run, str(path), RUN_VERSION)
-    return run
-
-
-def read_summary(path: Path, kind: str, keys: set[str], newest: int) -> dict[str, Any]:
-    """The summary of a run of this `kind`, which has at least these `keys` in any version up to the `newest`."""
-    try:
-        summary = dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError, RecursionError):
-        summary = {}
-    check_version(summary, str(path), newest)
-    if not keys <= summary.keys():
-        raise UserError(f"{path} is damaged, or is not a {kind}'s summary")
-    return summary
+    return RunFolder(folder).read_json(RUN_FILE, RUN_VERSION, ("kind", "identity"))
 
 
 def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """What a study's runs and opponents read, found by making them. That also shows the mistakes that no schema can."""
 
 import os
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +11,7 @@ from citadels_experiments.errors import users_mistake
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.runs.inputs import FILE, Inputs
-from citadels_experiments.study.plan import Run, StudyPlan
+from citadels_experiments.study.plan import StudyPlan, Trial
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.training import TrainConfig, Trainer
 
@@ -24,9 +23,6 @@ def training_inputs(config: TrainConfig) -> Inputs:
         inputs.add(
             BotSpec.parse(config.start_from, name="start_from", default_model=config.shipped_model).fingerprints()
         )
-    module = sys.modules[type(trainer.model.network).__module__]
-    if ":" in config.network.type and (source := getattr(module, "__file__", None)):
-        inputs.add({FILE + source: file_digest(Path(source))})
     for name in config.evaluation.opponents:
         with users_mistake("evaluation.opponents"):
             config.open_bot(name, inputs)
@@ -56,7 +52,7 @@ class StudyInputs:
                 found.settings[setting.label] = training_inputs(config)
         return found
 
-    def take_in(self, run: Run, record: RunRecord, study: Path) -> None:
+    def take_in(self, run: Trial, record: RunRecord, study: Path) -> None:
         """Refuse a record that was made with other content than today's, or than that of the other runs."""
         stored = [(self.settings[run.setting.label], record.inputs)]
         stored += [(self.opponents[t.opponent], t.inputs) for t in record.tests if t.opponent in self.opponents]

@@ -10,6 +10,7 @@ from typing import Any
 
 from citadels_agents.specs import BotSpec, type_name
 from citadels_env import ENV_VERSION
+from citadels_env.common.overrides import laid_over
 from citadels_experiments.config_files import SHIPPED_CONFIGS, check_config, find_config, read_mapping
 from citadels_experiments.config_files.sweeps import sweep_label, sweep_points
 from citadels_experiments.errors import UserError, users_mistake
@@ -43,7 +44,9 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Run:
+class Trial:
+    """One run of a study: a setting with a seed."""
+
     setting: Setting
     seed: int
     folder: Path
@@ -56,6 +59,9 @@ class Run:
         return self.setting.config.model_copy(update={"seed": self.seed})
 
 
+Run = Trial
+
+
 @dataclass(frozen=True)
 class StudyPlan:
     config: StudyConfig
@@ -63,11 +69,11 @@ class StudyPlan:
     settings: list[Setting]
     opponents: list[BotSpec]
 
-    def runs(self, study: Path) -> list[Run]:
+    def runs(self, study: Path) -> list[Trial]:
         """Seed by seed, so that an unfinished study has runs of every setting."""
         folders = [(setting, setting.folder_in(study)) for setting in self.settings]
         return [
-            Run(setting, seed, folder / f"seed-{seed}") for seed in self.config.seeds for setting, folder in folders
+            Trial(setting, seed, folder / f"seed-{seed}") for seed in self.config.seeds for setting, folder in folders
         ]
 
     def identity(self) -> Json:
@@ -105,26 +111,12 @@ def make_plan(config: StudyConfig) -> StudyPlan:
     return StudyPlan(config, common, list(settings.values()), opponents)
 
 
-def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Json:
-    """Mappings merge key by key, but for one of another `type`, whose parameters differ. None removes a key."""
-    merged = dict(base)
-    for key, value in changes.items():
-        old = merged.get(key)
-        if value is None:
-            merged.pop(key, None)
-        elif isinstance(value, Mapping) and isinstance(old, Mapping):
-            merged[key] = laid_over(old if value.get("type", old.get("type")) == old.get("type") else {}, value)
-        else:
-            merged[key] = value
-    return merged
-
-
 def _training_config(config: StudyConfig) -> tuple[Json, Path]:
     """Its content, and the folder that its paths start from."""
     if isinstance(config.train, Mapping):
         return dict(config.train), config.folder
     beside = config.folder / Path(config.train).expanduser()
-    path = find_config(beside if beside.is_file() else config.train).absolute()
+    path = find_config(beside if beside.is_file() else config.train, TrainConfig).absolute()
     return read_mapping(path), config.folder if path.parent == SHIPPED_CONFIGS else path.parent
 
 

@@ -1,14 +1,12 @@
 """What a study keeps of each run, in the run's folder: its learning curves and its final tests."""
 
-import json
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from citadels_agents.specs import BotSpec
-from citadels_env.common.files import write_json
-from citadels_experiments.errors import check_version
+from citadels_experiments.runs import DamagedError, RunFolder
 
 RECORD_FILE = "study.json"
 RECORD_VERSION = 1
@@ -35,19 +33,13 @@ class RunRecord(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         """None if it is missing or damaged, and so must be made from the run again."""
-        path = folder / RECORD_FILE
         try:
-            data = dict(json.loads(path.read_bytes()))
-        except (OSError, ValueError, TypeError, RecursionError):
-            return None
-        check_version(data, str(path), RECORD_VERSION)
-        try:
-            return cls.model_validate(data)
-        except ValueError:
+            return cls.model_validate(RunFolder(folder).read_json(RECORD_FILE, RECORD_VERSION))
+        except (DamagedError, ValidationError):
             return None
 
     def write(self, folder: Path) -> None:
-        write_json(folder / RECORD_FILE, self.model_dump(mode="json"))
+        RunFolder(folder).write_json(RECORD_FILE, self.model_dump(mode="json"))
 
     def test(self, opponent: BotSpec | str, games: int) -> Test | None:
         return next((test for test in self.tests if (test.opponent, test.games) == (str(opponent), games)), None)

@@ -8,9 +8,9 @@ import pandas as pd
 from citadels_env.common.files import user_path
 from citadels_experiments.config_files.sweeps import axes
 from citadels_experiments.errors import UserError
-from citadels_experiments.runs.output_folder import read_summary
+from citadels_experiments.runs import RunFolder
+from citadels_experiments.runs.files import SUMMARY
 from citadels_experiments.study.records import RunRecord
-from citadels_experiments.tournament.results import SUMMARY
 
 SUMMARY_VERSION = 1
 
@@ -23,7 +23,7 @@ class StudyResults:
         if not (self.folder / SUMMARY).is_file():
             raise UserError(f"the study in {folder} has no {SUMMARY}; if it is unfinished, run it again to resume")
         keys = {"settings", "comparisons", "failures"}
-        self.summary = read_summary(self.folder / SUMMARY, "study", keys, SUMMARY_VERSION)
+        self.summary = RunFolder(folder).read_json(SUMMARY, SUMMARY_VERSION, keys)
 
     def __repr__(self) -> str:
         return f"StudyResults({str(self.folder)!r})"

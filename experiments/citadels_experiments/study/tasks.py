@@ -11,7 +11,6 @@ from tensorboard.backend.event_processing.event_accumulator import SCALARS, Even
 
 from citadels_agents.model_files import MODEL_FILE
 from citadels_agents.specs import BotSpec
-from citadels_env import ENV_VERSION
 from citadels_env.common.files import write_atomic
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.jobs import Limits
@@ -40,7 +39,6 @@ class StudyTask:
     limits: Limits
     games: int
     files: Files  # the run so far, for a worker that does not share the folder
-    env_version: int = ENV_VERSION
 
 
 class TaskOutcome(NamedTuple):
@@ -53,8 +51,6 @@ class _ChangedError(UserError):
 
 
 def work_on(task: StudyTask) -> TaskOutcome:
-    if task.env_version != ENV_VERSION:
-        raise RunError(f"a worker has version {ENV_VERSION} of the environment; install the same one everywhere")
     if task.marker.is_file() and task.marker.read_text() == task.attempt:
         return TaskOutcome(_in_own_process(task), {})
     with tempfile.TemporaryDirectory(prefix="citadels-run-") as scratch:

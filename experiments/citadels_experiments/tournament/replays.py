@@ -4,11 +4,9 @@ import contextlib
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
 
 from citadels_agents.seats import Note, gives_notes
 from citadels_agents.specs import BotSpec
@@ -18,8 +16,9 @@ from citadels_experiments.referee.building import build_here
 from citadels_experiments.referee.jobs import Fixture, Job, Limits
 from citadels_experiments.referee.processes import Referees
 from citadels_experiments.referee.reply_log import REPLIES, replies_in
+from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.tournament.shards import read_metadata
+from citadels_experiments.runs.shard_files import read_shard, shard_names
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "score", "fault", "actions"]
 
@@ -32,10 +31,18 @@ def game_from_actions(seed: int, options: GameOptions, actions: Sequence[int]) -
 
 
 def replay_game(
-    shards: Path, summary: dict[str, Any], number: int, spec: Callable[[str], BotSpec], referees: Referees, ask: bool
+    folder: RunFolder,
+    shards: str,
+    summary: dict[str, Any],
+    number: int,
+    spec: Callable[[str], BotSpec],
+    referees: Referees,
+    ask: bool,
 ) -> Replay:
-    """Game `number` of the files in `shards`. With `ask`, it has the notes of bots that are still as they were."""
-    rows, inputs = _rows(shards, number)
+    """Game `number` of the subfolder `shards`. With `ask`, it has the notes of bots that are still as they were."""
+    rows, metadata = _rows(folder, shards, number)
+    inputs = referees.inputs
+    inputs.update(Inputs.from_dict(metadata))
     if summary["provenance"]["env_version"] != ENV_VERSION:
         played_on = summary["provenance"]["env_version"]
         raise UserError(f"these games were played on version {played_on} of the environment, and this is {ENV_VERSION}")
@@ -49,16 +56,16 @@ def replay_game(
             inputs.add(bot.fingerprints() if ".py:" in summary["bots"][name]["type"] else bot.file_fingerprints())
         return Job(list(specs.values()), options, [Fixture(number, seed, tuple(map(list(specs).index, names)))], limits)
 
-    game = game_from_actions(seed, options, _moves(job(), referees, inputs) if actions is None else actions)
+    game = game_from_actions(seed, options, _moves(job(), referees) if actions is None else actions)
     if not game.is_over or list(game.scores) != [row["score"] for row in rows]:
         changed = inputs.first_change() or "a bot"
         raise UserError(f"game {number} does not end as it was recorded: {changed} has changed since the tournament")
     notes = _fault_notes([fault for fault in summary["faults"] if fault["game"] == number], rows)
-    for step, reply in replies_in(shards.parent / REPLIES, number, game.history).items():
+    for step, reply in replies_in(folder.path / REPLIES, number, game.history).items():
         notes.setdefault(step, {})["reply"] = reply
     if ask:
         with contextlib.suppress(UserError):  # a bot that is no longer at hand costs only the notes
-            for step, note in _bots_notes(job(), game, referees, inputs).items():
+            for step, note in _bots_notes(job(), game, referees).items():
                 notes.setdefault(step, {}).update(note)
     networks = {name: bot["network"] for name, bot in summary["bots"].items() if "network" in bot}
     return with_networks(Replay.from_game(game, names=names, notes=notes), networks)
@@ -71,11 +78,11 @@ def with_networks(replay: Replay, by_bot: Mapping[str, Mapping[str, str]]) -> Re
     return replace(replay, frames=(replace(first, note={"networks": networks}), *rest)) if networks else replay
 
 
-def _moves(job: Job, referees: Referees, inputs: Inputs) -> Sequence[int]:
+def _moves(job: Job, referees: Referees) -> Sequence[int]:
     """Compiled bots' moves are not stored, since the seed gives them again."""
     (seating,) = job.games
     if any(bot.is_users for bot in job.bots):
-        (played,) = referees.play(job, inputs)
+        (played,) = referees.play(job)
         for seat, _, error in played.faults:
             name = job.bots[seating.bots[seat]].name
             raise UserError(f"game {seating.number} cannot be played again: the bot {name!r} {error.message}")
@@ -84,11 +91,11 @@ def _moves(job: Job, referees: Referees, inputs: Inputs) -> Sequence[int]:
     return play_game([agents[bot] for bot in seating.bots], seating.seed, job.options).history
 
 
-def _bots_notes(job: Job, game: Game, referees: Referees, inputs: Inputs) -> dict[int, Note]:
+def _bots_notes(job: Job, game: Game, referees: Referees) -> dict[int, Note]:
     if not any(bot.is_users or gives_notes(build_here(bot)) for bot in job.bots):
         return {}  # which saves starting a process
-    notes = referees.notes(job, list(map(int, game.history)), inputs)
-    if notes and (changed := inputs.first_change()):
+    notes = referees.notes(job, list(map(int, game.history)))
+    if notes and (changed := referees.inputs.first_change()):
         warnings.warn(f"{changed} has changed since the tournament, so the replay has no notes of bots", stacklevel=1)
         return {}
     return notes
@@ -106,16 +113,11 @@ def _fault_notes(faults: Sequence[dict[str, Any]], rows: Sequence[dict[str, Any]
     return notes
 
 
-def _rows(shards: Path, number: int) -> tuple[list[dict[str, Any]], Inputs]:
-    """A game's rows, and what its bots read. A shard's file is named after its first game."""
-    earlier = [path for path in shards.glob("*.parquet") if path.stem.isdigit() and int(path.stem) <= number]
-    rows = []
-    if earlier and number < 2**63:
-        try:
-            with max(earlier).open("rb") as file:
-                rows = pq.read_table(file, columns=_COLUMNS, filters=[("game", "=", number)]).to_pylist()
-        except (OSError, pa.ArrowException) as error:
-            raise UserError(f"{max(earlier)} is damaged; run the tournament again to repair it ({error})") from None
-    if not rows:
-        raise UserError(f"{shards} has no game {number}; the column `game` lists the numbers")
-    return rows, Inputs.from_dict(read_metadata(max(earlier)) or {})
+def _rows(folder: RunFolder, shards: str, number: int) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """A game's rows, and the metadata of their shard."""
+    earlier = [name for first, name in shard_names(folder, shards).items() if first <= number < 2**63]
+    if earlier:
+        table, metadata = read_shard(folder, earlier[-1], _COLUMNS)
+        if rows := table.filter(pc.field("game") == number).to_pylist():
+            return rows, metadata
+    raise UserError(f"{folder.path / shards} has no game {number}; the column `game` lists the numbers")

@@ -3,24 +3,23 @@
 import contextlib
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from citadels_agents.model_files import FIRST_MODEL
 from citadels_agents.specs import BotSpec
 from citadels_env import Replay
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.referee.processes import Referees
-from citadels_experiments.runs.output_folder import read_summary
+from citadels_experiments.runs import RunFolder
+from citadels_experiments.runs.files import REPORT as REPORT
+from citadels_experiments.runs.files import SUMMARY
+from citadels_experiments.runs.shard_files import GAMES, UNFINISHED_GAMES, all_shards
 from citadels_experiments.tournament.replays import replay_game
 from citadels_experiments.tournament.summary import SUMMARY_VERSION
 
-SUMMARY = "summary.json"
-REPORT = "report.html"
-GAMES = "games.parquet"
-UNFINISHED_GAMES = "games.unfinished"
 REPLAYS = "replays"
 
 
@@ -28,13 +27,12 @@ class Results:
     """Opens the folder of a finished tournament. `summary` is the content of its summary.json."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = Path(folder)
-        path = self.folder / SUMMARY
-        if not path.is_file():
+        self.folder = RunFolder(folder).path
+        if not (self.folder / SUMMARY).is_file():
             unfinished = (self.folder / UNFINISHED_GAMES).exists()
             cause = "is unfinished: run it again to resume" if unfinished else f"has no {SUMMARY}"
             raise UserError(f"the tournament in {folder} {cause}")
-        self.summary = read_summary(path, "tournament", {"agents", "matchups", "bots"}, SUMMARY_VERSION)
+        self.summary = RunFolder(folder).read_json(SUMMARY, SUMMARY_VERSION, ("agents", "matchups", "bots"))
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"
@@ -60,13 +58,14 @@ class Results:
 
     def games(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """One row per seat and game."""
-        # Arrow would take a relative path such as run-17:13 for a URI.
-        return pd.read_parquet(self.folder.absolute() / GAMES, columns=None if columns is None else list(columns))
+        tables = [shard.table for shard in all_shards(RunFolder(self.folder), self.summary["games"], columns)]
+        table = pa.concat_tables(tables, promote_options="default")
+        return (table if columns is None else table.select(list(columns))).to_pandas()
 
     def replay(self, game: int, policies: bool = True) -> Replay:
         """The game with this number. With `policies`, bots are run to note their probabilities or search values."""
         with contextlib.closing(Referees()) as referees:
-            return replay_game(self.folder / GAMES, self.summary, int(game), self.bot, referees, policies)
+            return replay_game(RunFolder(self.folder), GAMES, self.summary, int(game), self.bot, referees, policies)
 
     def bot(self, name: str) -> BotSpec:
         """The recipe of one of the tournament's bots."""

@@ -2,33 +2,28 @@
 
 import bisect
 import functools
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from citadels_agents.specs import BotSpec
-from citadels_env import ENV_VERSION, OUTCOME
-from citadels_experiments.errors import RunError, check_version
+from citadels_env import OUTCOME
 from citadels_experiments.referee.building import Traits, build_here
 from citadels_experiments.referee.jobs import Fixture, Job, Limits, Played
 from citadels_experiments.referee.loops import play_slices
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.referee.reply_log import ReplyLog
-from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs import DamagedError, RunFolder
 from citadels_experiments.runs.provenance import provenance
+from citadels_experiments.runs.shard_files import read_shard, shard_content, shard_name
+from citadels_experiments.runs.site import site_of
 from citadels_experiments.tournament.rows import make_rows
 from citadels_experiments.tournament.schedule import Matchup
 from citadels_experiments.tournament.tally import MatchupSums
 
-SHARD_VERSION = 1
 MAX_FAULTS_KEPT = 20  # in detail; all are counted
-_METADATA_KEY = b"citadels"
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ class Shard:
 
     @property
     def file_name(self) -> str:
-        return f"{self.first_game:013d}.parquet"
+        return shard_name(self.first_game)
 
 
 class ShardResult(NamedTuple):
@@ -83,7 +78,6 @@ class Stopped(NamedTuple):
     fault: dict[str, Any]
     names: list[str]
     actions: list[int]
-    inputs: Inputs
 
 
 def split(matchup: Matchup, games_per_shard: int, saved: Mapping[int, int]) -> Iterator[range]:
@@ -105,14 +99,12 @@ def split(matchup: Matchup, games_per_shard: int, saved: Mapping[int, int]) -> I
 def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | Stopped:
     """The one task of a worker, in a thread here or on a cluster. Without `replies` it touches no file of the run."""
     matchup, rules = shard.matchup, shard.rules
-    if rules.metadata["env_version"] != ENV_VERSION:
-        raise RunError(f"a worker has version {ENV_VERSION} of the environment; install the same one everywhere")
     deals = np.arange(shard.deals.start, shard.deals.stop)
     seatings, seeds = matchup.seatings(deals), np.repeat(matchup.seeds(deals), matchup.rotations)
-    outcomes, inputs = np.zeros(len(seeds), OUTCOME), Inputs.from_dict(rules.metadata)
+    outcomes, inputs = np.zeros(len(seeds), OUTCOME), site_of(rules.run).inputs
     compiled: Any = np.array([rules.traits[name].in_loop for name in matchup.bots])[seatings].all(axis=1)
     if compiled.any():
-        results = _play_in_loop(shard, seatings[compiled], seeds[compiled], inputs)
+        results = _play_in_loop(shard, seatings[compiled], seeds[compiled])
         if results is None:
             compiled[:] = False
         else:
@@ -123,7 +115,7 @@ def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | S
         rest = np.flatnonzero(~compiled).tolist()
         games = [Fixture(shard.first_game + i, int(seeds[i]), tuple(seatings[i].tolist())) for i in rest]
         job = Job(shard.bots, matchup.options, games, rules.limits, rules.forfeit)
-        played = sorted(referees_of(rules.run).play(job, inputs, replies), key=lambda game: game.number)
+        played = sorted(referees_of(rules.run).play(job, replies), key=lambda game: game.number)
         if replies and len(played) < len(games) and (rules.forfeit or not any(game.faults for game in played)):
             raise replies.exhausted()
     faults = []
@@ -134,66 +126,39 @@ def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | S
             place = {"bot": names[seat], "game": game.number, "seed": int(seeds[row]), "seat": seat, "step": step}
             faults.append({**place, "kind": error.kind, "message": error.message, "traceback": error.details})
             if not rules.forfeit:
-                return Stopped(faults[0], names, game.actions, inputs)
+                return Stopped(faults[0], names, game.actions)
         outcomes[row] = game.outcome
 
     inputs.require_unchanged()
-    metadata = {"version": SHARD_VERSION, **rules.metadata, **inputs.as_dict(), "provenance": _provenance()}
+    metadata = {**rules.metadata, **inputs.as_dict(), "provenance": _provenance()}
     metadata["faults"] = faults[:MAX_FAULTS_KEPT]
     table = make_rows(matchup, deals, seatings, outcomes, played)
-    return ShardResult(MatchupSums(matchup, table), metadata, _parquet(table, metadata))
+    return ShardResult(MatchupSums(matchup, table), metadata, shard_content(table, metadata))
 
 
-def _play_in_loop(shard: Shard, seatings: np.ndarray, seeds: np.ndarray, inputs: Inputs) -> np.ndarray | None:
+def _play_in_loop(shard: Shard, seatings: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     """The outcomes of games among compiled bots, or None if a bot failed."""
     rules, options, referees = shard.rules, shard.matchup.options, referees_of(shard.rules.run)
     specs = {bot: spec for bot, spec in enumerate(shard.bots) if rules.traits[spec.name].in_loop}
     if any(map(rules.needs_referee, specs.values())):
-        return referees.play_in_loop(specs, rules.limits, seatings, seeds, options, inputs)
+        return referees.play_in_loop(specs, rules.limits, seatings, seeds, options)
     bots, outcomes = {bot: build_here(spec) for bot, spec in specs.items()}, []
     for spec in specs.values():
-        inputs.add(spec.file_fingerprints())
+        referees.inputs.add(spec.file_fingerprints())
     for part in play_slices(bots, seatings, seeds, options):
         referees.require_open()
         outcomes.append(part)
     return np.concatenate(outcomes)
 
 
-def load_shard(shard: Shard, path: Path) -> ShardResult | None:
+def load_shard(shard: Shard, folder: RunFolder, name: str) -> ShardResult | None:
     """A saved shard, or None if it is missing or damaged and so must be played."""
-    metadata = read_metadata(path)
     try:
-        with path.open("rb") as content, pq.ParquetFile(content, page_checksum_verification=True) as file:
-            table = file.read(use_threads=False)
-    except (OSError, pa.ArrowException):
+        table, metadata = read_shard(folder, name)
+    except DamagedError:
         return None
-    if metadata is None or len(table) != shard.games * shard.matchup.players:
-        return None
-    return ShardResult(MatchupSums(shard.matchup, table), metadata, None)
-
-
-def read_metadata(path: Path) -> dict[str, Any] | None:
-    """A shard's config, inputs, provenance and faults, with its number of `rows`. None if it is damaged."""
-    try:
-        with path.open("rb") as file:  # Arrow would take a path such as run-17:13 for a URI
-            footer = pq.read_metadata(file)
-        metadata: dict[str, Any] = json.loads(footer.metadata[_METADATA_KEY]) | {"rows": footer.num_rows}
-    except (OSError, pa.ArrowException, KeyError, TypeError, ValueError):
-        return None
-    check_version(metadata, str(path), SHARD_VERSION)
-    return metadata
-
-
-def _parquet(table: pa.Table, metadata: dict[str, Any]) -> bytes:
-    sink = pa.BufferOutputStream()
-    pq.write_table(
-        table.replace_schema_metadata({_METADATA_KEY: json.dumps(metadata)}),
-        sink,
-        compression="zstd",
-        write_statistics=["game", "matchup"],
-        write_page_checksum=True,
-    )
-    return sink.getvalue().to_pybytes()
+    is_whole = len(table) == shard.games * shard.matchup.players
+    return ShardResult(MatchupSums(shard.matchup, table), metadata, None) if is_whole else None
 
 
 @functools.cache

@@ -1,13 +1,8 @@
 """Tuning the heuristic's weights by self-play, with CMA-ES."""
 
-import json
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from functools import partial
-from pathlib import Path
-from threading import Event
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -16,14 +11,13 @@ from pydantic import AfterValidator, Field, model_validator
 from citadels_agents.greedy import GreedyAgent
 from citadels_agents.heuristic import WEIGHTS, HeuristicAgent
 from citadels_env import GameOptions, play_games
-from citadels_env.common.files import write_json
-from citadels_env.common.names import known_keys, name_list, whole_number
+from citadels_env.common.names import known_keys, name_list
 from citadels_experiments._support.slices import slices
 from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.fields import Options
-from citadels_experiments.errors import users_mistake
-from citadels_experiments.runs.output_folder import claim_folder
+from citadels_experiments.runs import DamagedError, Run, RunFolder
 from citadels_experiments.runs.provenance import provenance
+from citadels_experiments.runs.site import site_of
 from citadels_experiments.tuning.trials import TRIALS_FILE, Trials
 
 with warnings.catch_warnings(action="ignore"):  # cma warns on import where matplotlib is missing
@@ -35,7 +29,6 @@ FIRST_SEED = 2**62
 """Tuning deals have seeds from here up. A tournament's have 53 bits, so no bot is measured on its tuning deals."""
 
 MAX_GAMES = 10**7  # for one candidate
-MAX_WORKERS = 1024
 
 _CLOSE_GAME = 3.0  # points
 # No opponent here learns to read a bot's picks, so tuning would only take the mixing away.
@@ -90,9 +83,7 @@ def _agent(config: TuneConfig, point: np.ndarray) -> HeuristicAgent:
     return HeuristicAgent(weights=weights)
 
 
-def advantage(
-    candidate: Any, opponent: Any, tables: list[GameOptions], seeds: np.ndarray, stop: Event | None = None
-) -> float:
+def _advantage(run: str, candidate: Any, opponent: Any, tables: list[GameOptions], seeds: np.ndarray) -> float:
     """How far above par a candidate does in every second seat. `seeds` is [table, game].
 
     A narrow win or loss counts as a bit of both, which leaves less noise than wins alone.
@@ -102,8 +93,7 @@ def advantage(
         seats = np.arange(options.players) % 2 == 1
         bots, won = [candidate if own else opponent for own in seats], np.zeros(len(deals))
         for part in slices(len(deals)):
-            if stop and stop.is_set():
-                raise CancelledError
+            site_of(run).require_open()
             scores = play_games(bots, deals[part], options)["score"][:, : options.players]
             shares = np.exp((scores - scores.max(axis=1, keepdims=True)) / _CLOSE_GAME)
             won[part] = shares[:, seats].sum(axis=1) / shares.sum(axis=1)
@@ -111,65 +101,60 @@ def advantage(
     return total / len(tables)
 
 
-def _fitness(candidate: Any, opponents: list[tuple[Any, np.ndarray]], tables: list[GameOptions], stop: Event) -> float:
+def _fitness(run: str, candidate: Any, opponents: list[tuple[Any, np.ndarray]], tables: list[GameOptions]) -> float:
     """Every game counts alike. Each opponent comes with its seeds."""
-    gains = (seeds.size * advantage(candidate, other, tables, seeds, stop) for other, seeds in opponents if seeds.size)
+    gains = (seeds.size * _advantage(run, candidate, other, tables, seeds) for other, seeds in opponents if seeds.size)
     return float(sum(gains))
 
 
-def _generations(config: TuneConfig, workers: int, trials: Trials) -> Iterator[np.ndarray]:
+def _generations(config: TuneConfig, run: Run) -> Iterator[np.ndarray]:
     """The search's mean after each generation. All candidates of one meet the last mean, on the same deals."""
     rng = np.random.default_rng(config.seed)
     tables = [GameOptions.of(table) for table in config.tables]
     settings = {"popsize": config.population, "CMA_diagonal": True, "verbose": -9}
     own_randomness = {"seed": np.nan, "randn": lambda *shape: rng.standard_normal(shape)}
     search = cma.CMAEvolutionStrategy(np.zeros(len(config.tune)), config.spread, settings | own_randomness)
-    pool, stop = ThreadPoolExecutor(workers), Event()
-    try:
-        for _ in range(config.generations):
-            seeds = FIRST_SEED + rng.integers(FIRST_SEED, size=(len(tables), config.games + config.greedy_games))
-            own, fixed = np.hsplit(seeds, [config.games])
-            opponents = [(_agent(config, search.mean), own), (GreedyAgent(), fixed)]
-            points = search.ask()
-            if (gains := trials.gains(points)) is None:
-                trial = partial(_fitness, opponents=opponents, tables=tables, stop=stop)
-                gains = list(pool.map(trial, (_agent(config, point) for point in points)))
-                trials.add(points, gains)
-            search.tell(points, [-gain for gain in gains])
-            yield search.mean.copy()
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    trials = Trials(run.folder)
+    for _ in range(config.generations):
+        seeds = FIRST_SEED + rng.integers(FIRST_SEED, size=(len(tables), config.games + config.greedy_games))
+        own, fixed = np.hsplit(seeds, [config.games])
+        opponents = [(_agent(config, search.mean), own), (GreedyAgent(), fixed)]
+        points = search.ask()
+        if (gains := trials.gains(points)) is None:
+            tasks = [run.submit(_fitness, run.id, _agent(config, point), opponents, tables) for point in points]
+            gains = list(map(run.result, tasks))
+            trials.add(points, gains)
+        search.tell(points, [-gain for gain in gains])
+        yield search.mean.copy()
 
 
-def _saved_generations(path: Path) -> int:
+def _saved_generations(folder: RunFolder) -> int:
     try:
-        return int(json.loads(path.read_bytes())["generations"])
-    except (OSError, ValueError, LookupError, TypeError):
+        return int(folder.read_json(RESULT_FILE, RESULT_VERSION, ["generations"])["generations"])
+    except DamagedError:
         return 0
 
 
 def tune(
-    config: TuneConfig, out: str | os.PathLike[str], workers: int = 1, on_generation: Callable[[], object] | None = None
+    config: TuneConfig, out: str | os.PathLike[str], workers: int = 1, progress: bool = False
 ) -> Mapping[str, float]:
     """Tune, and return all the weights. `out/weights.json` has the result so far after each generation.
 
     A run that was stopped goes on from its last whole generation.
     """
-    with users_mistake():
-        workers = whole_number(workers, "workers", 1, MAX_WORKERS)
     identity = config.model_dump() | {"start": HeuristicAgent(weights=config.start).weights}
-    origin, means, path = provenance("cma"), [], Path(out) / RESULT_FILE
-    with claim_folder(out, "tuning", identity, [RESULT_FILE, TRIALS_FILE]):
+    origin, means = provenance("cma"), []
+    with Run(out, "tuning", workers=workers, progress=progress) as run:
+        run.claim(identity, [RESULT_FILE, TRIALS_FILE])
         play_games([HeuristicAgent(), GreedyAgent()], [], {"players": 2})  # compiles here, where Ctrl-C is heard
-        saved = _saved_generations(path)
-        for mean in _generations(config, workers, Trials(path.with_name(TRIALS_FILE))):
+        saved = _saved_generations(run.folder)
+        run.progress.start("Generations", config.generations)
+        for mean in _generations(config, run):
             means.append(mean)
             # Self-play circles round its goal, so the result is an average over the last third of the run.
             weights = _agent(config, np.mean(means[2 * len(means) // 3 :], axis=0)).weights
             result = {"version": RESULT_VERSION, "generations": len(means), "weights": weights, "provenance": origin}
-            if len(means) >= saved:  # The result of an earlier attempt stays until it is caught up with.
-                write_json(path, result)
-            if on_generation:
-                on_generation()
+            if len(means) > saved:  # The result of an earlier attempt stays until it is overtaken.
+                run.folder.write_json(RESULT_FILE, result)
+            run.progress.advance()
     return weights

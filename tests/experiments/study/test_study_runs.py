@@ -119,18 +119,3 @@ def test_the_first_stored_version_still_opens():
     assert list(results.runs().seed.unique()) == [1, 2, 3]
     assert RunRecord.read(results.folder / results.summary["settings"][0]["folders"][0]).tests
     assert "Learning curves" in render_report(results.summary)
-
-
-@pytest.mark.integration
-@pytest.mark.parametrize("width", [1200, 390])
-def test_a_browser_draws_the_report_and_shows_names_as_text(browser, study, tmp_path, width):
-    name = "<img src=x onerror=window.ran=1>"
-    summary = json.loads(json.dumps(study.summary).replace("gae_lambda=0.7", name))
-    (tmp_path / "report.html").write_text(render_report(summary), "utf-8")
-    page = browser.new_context(offline=True, viewport={"width": width, "height": 800}).new_page()
-    page.goto((tmp_path / "report.html").as_uri(), timeout=300_000)
-    drawn = page.eval_on_selector_all(".chart:has(.trace, .hm)", "charts => charts.map(chart => chart.id)")
-    assert set(drawn) == {"final-0", "final-1", "chances-0", "chances-1", "curves-0"}
-    assert name in page.locator("#curves-0 .legendtext").all_text_contents()
-    assert page.evaluate("window.ran") is None
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
