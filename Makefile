@@ -2,11 +2,13 @@
 #   make PYTHON=python3.12   makes .venv from that Python, in place of one from another
 #   make CUDA=no             installs PyTorch's build for the CPU, which saves 2.2 GB on Linux
 CUDA ?= yes
-INSTALL := $(or $(PYTHON),python3) tools/install.py --cuda $(CUDA) $(if $(PYTHON),--this-python)
-RUN := .venv/bin/python -m
+WINDOWS := $(filter Windows_NT,$(OS))
+BIN := .venv/$(if $(WINDOWS),Scripts,bin)
+INSTALL := $(or $(PYTHON),$(if $(WINDOWS),python,python3)) tools/install.py --cuda $(CUDA) $(if $(PYTHON),--this-python)
+RUN := $(BIN)/python -m
 WORKERS ?= -n logical --maxprocesses 2 --dist loadfile
 
-.PHONY: tournament test integration lint references playthroughs install install-extras
+.PHONY: tournament test integration lint docs references playthroughs install install-extras
 
 tournament: install
 	$(RUN) citadels_experiments tournament quickstart --out runs/quickstart
@@ -22,7 +24,12 @@ lint: install-extras
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	.venv/bin/lint-imports
+	$(BIN)/lint-imports
+
+# The manual as a site, in site/. A broken link fails it.
+docs:
+	@$(INSTALL) docs
+	$(RUN) sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs/site --doctree-dir site/.doctrees . site
 
 # Rewrite the generated tables in docs/.
 references: install
@@ -36,4 +43,4 @@ install:
 	@$(INSTALL) test
 
 install-extras:
-	@$(INSTALL) bench,cluster,dev,llm,notebooks,openspiel,sb3,test,torchrl
+	@$(INSTALL) bench,cluster,dev,docs,llm,notebooks,openspiel,sb3,test,torchrl

@@ -12,7 +12,7 @@ OLDEST_PYTHON = (3, 11)
 TORCH_WITHOUT_CUDA = os.environ.get("TORCH_INDEX", "https://download.pytorch.org/whl/cpu")
 
 VENV = Path(".venv")
-PYTHON = str(VENV / "bin" / "python")
+PYTHON = str(VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
 STAMP = VENV / "installed"  # what the last finished install was made from, then its extras
 
 
@@ -28,7 +28,7 @@ def main() -> None:
     if base is None or (is_foreign and (arguments.this_python or not STAMP.exists())):
         if sys.version_info < OLDEST_PYTHON:
             sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")
-        venv.create(str(VENV), clear=True, symlinks=True, with_pip=True)
+        venv.create(str(VENV), clear=True, symlinks=sys.platform != "win32", with_pip=True)
 
     sources = [os.fsencode(os.getcwd()), Path("pyproject.toml").read_bytes(), Path("constraints.txt").read_bytes()]
     source = hashlib.sha256(b"\0".join(sources)).hexdigest()

@@ -1,13 +1,11 @@
 """What produced a result: versions and commit."""
 
-import json
 import platform
-import subprocess
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 from citadels_env import ENV_VERSION
+from citadels_experiments.runs.commit import commit
 
 _DISTRIBUTION = "citadels-env"
 
@@ -16,7 +14,7 @@ def provenance(*libraries: str) -> dict[str, Any]:
     """Plain data to store beside a result. `libraries` names further distributions that it depends on."""
     return {
         "env_version": ENV_VERSION,
-        "commit": _checkout_commit() or _installed_commit(),
+        "commit": commit(),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",
         "packages": {name: _version(name) for name in (_DISTRIBUTION, "numpy", "numba", *libraries)},
@@ -28,24 +26,3 @@ def _version(distribution: str) -> str | None:
         return metadata.version(distribution)
     except metadata.PackageNotFoundError:
         return None
-
-
-def _checkout_commit() -> str | None:
-    """The commit of our own checkout (with `-dirty` if it has edits), never of a project we are installed in."""
-    root = Path(__file__).resolve().parents[3]
-    if not (root / ".git").exists() or not (root / "citadels_env").is_dir():
-        return None
-    command = ["git", "-C", str(root), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=10).stdout.strip()
-    except (OSError, subprocess.SubprocessError):
-        return None
-
-
-def _installed_commit() -> str | None:
-    """The commit that pip recorded, if it installed us from a git URL."""
-    try:
-        origin = metadata.distribution(_DISTRIBUTION).read_text("direct_url.json")
-    except metadata.PackageNotFoundError:
-        return None
-    return json.loads(origin or "{}").get("vcs_info", {}).get("commit_id")
