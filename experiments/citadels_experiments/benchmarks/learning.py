@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from citadels_agents import make_agent
+from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.dense import relu_layers
-from citadels_agents.networks.threads import torch_threads
 from citadels_env import play_games
 from citadels_experiments.benchmarks.rows import Row, make_row
 from citadels_experiments.benchmarks.timing import Effort, Work, median_rates

@@ -13,19 +13,15 @@ from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.runs.inputs import FILE, Inputs
 from citadels_experiments.study.plan import StudyPlan, Trial
 from citadels_experiments.study.records import RunRecord
-from citadels_experiments.training import TrainConfig, Trainer
+from citadels_experiments.training import TrainConfig, runner
 
 
 def training_inputs(config: TrainConfig) -> Inputs:
-    trainer = Trainer(config)
-    inputs = trainer.inputs
-    if config.start_from is not None:
-        inputs.add(
-            BotSpec.parse(config.start_from, name="start_from", default_model=config.shipped_model).fingerprints()
-        )
+    inputs = Inputs()
+    runner.open_trainer(config, inputs)
     for name in config.evaluation.opponents:
         with users_mistake("evaluation.opponents"):
-            config.open_bot(name, inputs)
+            runner.open_opponent(config, name, inputs)
     return inputs
 
 

@@ -15,12 +15,14 @@ from citadels_env.common.files import write_atomic
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.processes import referees_of
+from citadels_experiments.runs import Run
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.runs.output_folder import RUN_FILE, exclusive
 from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.study.inputs import open_opponent, training_inputs
 from citadels_experiments.study.records import RECORD_FILE, RunRecord, Test
-from citadels_experiments.training import TrainConfig, train
+from citadels_experiments.training import TrainConfig
+from citadels_experiments.training.runner import train_in
 from citadels_experiments.training.trainer import Draw
 
 _WIN_RATE = "win_rate/"
@@ -99,9 +101,10 @@ def _attempt(task: StudyTask) -> tuple[str | None, bool]:
 def _train_and_test(task: StudyTask) -> None:
     _require_unchanged(task.inputs, training_inputs(task.config))
     resumed, started = (task.folder / MODEL_FILE).exists(), time.process_time()
-    trainer = train(task.config, task.folder, quiet=True)
+    with Run(task.folder, "training") as run:
+        trainer = train_in(run, task.config)
     seconds = None if resumed else round(time.process_time() - started, 1)
-    _require_unchanged(task.inputs, trainer.inputs)
+    _require_unchanged(task.inputs, run.inputs)
     record = RunRecord.read(task.folder) or RunRecord(
         samples=trainer.samples,
         cpu_seconds=seconds,

@@ -5,7 +5,7 @@ from citadels_experiments.training.evaluation import evaluate
 from citadels_experiments.training.own_loss import Minibatch
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.rollouts import Collector, Rollout
-from citadels_experiments.training.runner.run import train
+from citadels_experiments.training.runner import train
 from citadels_experiments.training.seating import Seating
 from citadels_experiments.training.trainer import Trainer
 

@@ -18,8 +18,9 @@ from pydantic import (
     model_validator,
 )
 
+from citadels_agents.driving.naming import BUILT_IN
 from citadels_agents.networks.dense import MAX_LAYERS, MAX_WIDTH
-from citadels_agents.specs import BUILT_IN, BotSpec, describe
+from citadels_agents.specs import BotSpec, describe
 from citadels_env import GameOptions
 from citadels_env.common.names import letters
 from citadels_env.common.rewards import REWARDS
@@ -28,9 +29,6 @@ from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.bots import AgentConfig, BotSettings
 from citadels_experiments.config_files.fields import Options, one_of
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.referee.building import build_here
-from citadels_experiments.referee.hosting import open_bot
-from citadels_experiments.runs.inputs import Inputs
 
 SELF, PAST = "self", "past"
 MAX_SAMPLES, MAX_ROLLOUT, MAX_ENVS, MAX_GAMES = 10**13, 50_000_000, 200_000, 10_000_000
@@ -202,7 +200,7 @@ class TrainConfig(BotSettings):
     def _define_bots_beside_the_config(self, info: ValidationInfo) -> Self:
         """A name such as `mine.py:Bot` needs an entry in `agents` only to keep its file's folder."""
         folder = (info.context or {}).get("folder", Path.cwd())
-        for name in [*self._trained_with(), *self.evaluation.opponents] if folder != Path.cwd() else ():
+        for name in [*self.trained_with(), *self.evaluation.opponents] if folder != Path.cwd() else ():
             if name not in self.agents and (bot := Opponent.described(name, folder)) != _described_here(name):
                 self.agents[name] = Opponent.model_validate(bot)
         return self
@@ -213,7 +211,7 @@ class TrainConfig(BotSettings):
             raise ValueError(f"agents: the name {name!r} has a meaning in the league; choose another")
         if not self.opponents():
             raise ValueError("league: at least one share must be above 0")
-        for name in self._trained_with():
+        for name in self.trained_with():
             if describe(self._agent(name))["type"] in self.UNSEEN_TYPES and not self.allow_mcts:
                 raise ValueError(
                     f"{name!r} is kept out of training, so that it stays an unseen opponent. "
@@ -251,33 +249,29 @@ class TrainConfig(BotSettings):
         """The members of the league that have a share."""
         return {name: share for name, share in sorted(self.league.items()) if share > 0}
 
+    def fixed_opponents(self) -> list[str]:
+        """Those of them that are bots, and not the learner or its past."""
+        return [name for name in self.opponents() if name not in (SELF, PAST)]
+
+    def trained_with(self) -> list[str]:
+        return self.fixed_opponents() + [self.warm_start.teacher] * bool(self.warm_start.samples)
+
     def bot(self, name: str) -> BotSpec:
         """The bot that `agents` defines under this name, or else the one that the name itself describes."""
         with users_mistake(f"the bot {name!r} cannot be made"):
             return BotSpec.parse(self._agent(name), name=name, folder=".", default_model=self.shipped_model)
 
-    def make_agent(self, name: str) -> Any:
-        """That bot, in this process."""
-        return build_here(self.bot(name))
-
-    def open_bot(self, name: str, inputs: Inputs | None = None, teaches: bool = False) -> Any:
-        """That bot for a run: a user's is held to the time limits. What it reads is added to `inputs`."""
-        return open_bot(self.bot(name), self.limits, inputs, for_loop=not teaches)
-
-    def networks(self) -> dict[str, dict[str, str]]:
-        """For each bot of the run that plays a network, the name and hash of that."""
-        names = [*self._trained_with(), *self.evaluation.opponents]
-        return {name: network for name in names if (network := self.bot(name).network)}
+    def make_bot(self, name: str) -> Any:
+        """That bot, in this process and with no time limit."""
+        spec = self.bot(name)
+        with users_mistake(f"the bot {name!r} cannot be made"):
+            return spec.build()
 
     def identity(self) -> dict[str, Any]:
         """What decides the outcome of training. The other keys may change when a run is resumed."""
         free = {"version", "evaluation", "checkpoint_every", "keep_every", "device", "threads", "allow_mcts"}
         unused = {key for key in _LATER_KEYS if getattr(self, key) == type(self).model_fields[key].default}
         return self.model_dump(mode="json", exclude=free | unused | BotSettings.model_fields.keys())
-
-    def _trained_with(self) -> list[str]:
-        teachers = [self.warm_start.teacher] if self.warm_start.samples else []
-        return [name for name in [*self.opponents(), *teachers] if name not in (SELF, PAST)]
 
     def _agent(self, name: str) -> Any:
         return {"type": self.agents[name].type, **self.agents[name].parameters} if name in self.agents else name

@@ -7,22 +7,17 @@ from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.config import Component, TrainConfig
 from citadels_experiments.training.sizes import check_sizes
-from citadels_experiments.training.user_modules import source_digests
 
 
-def first_model(config: TrainConfig, inputs: Inputs) -> tuple[Model, TrainConfig]:
-    """The model, and the config with the network and encoding that it has. What it is made of is added to `inputs`."""
+def first_model(config: TrainConfig) -> tuple[Model, TrainConfig]:
+    """The model, and the config with the network and encoding that it has."""
     if config.start_from is None:
         with users_mistake():
-            model = _new_model(config)
-    else:
-        with users_mistake("start_from"):
-            model, config = _inherited(config, inputs)
-    inputs.add(source_digests(type(model.network)))
-    return model, config
+            return _new_model(config), config
+    with users_mistake("start_from"):
+        return _inherited(config)
 
 
 def _new_model(config: TrainConfig) -> Model:
@@ -31,15 +26,13 @@ def _new_model(config: TrainConfig) -> Model:
     return Model.create(spaces, config.network.type, **config.network.parameters)
 
 
-def _inherited(config: TrainConfig, inputs: Inputs) -> tuple[Model, TrainConfig]:
+def _inherited(config: TrainConfig) -> tuple[Model, TrainConfig]:
     """A class of the user's in the config stays. It takes all the earlier weights, and may have more of its own."""
-    spec = _bot_with_network(config)
+    spec = starting_bot(config)
     with using_default_model(spec.default_model):
         path = model_path(spec.params.get("checkpoint"))
     own = None if config.network.type in NETWORKS else config.network
-    inputs.add(spec.fingerprints())
     earlier = Model.load(path, spec.params.get("network") or (own and Model.needs_class(path) and own.type) or None)
-    inputs.add(spec.fingerprints())
     settings = {"type": earlier.name, **earlier.settings, **(own.model_dump() if own else {})}
     config = config.model_copy(update={"encoding": earlier.spaces.encoding, "network": Component(**settings)})
     config.check_encoding()
@@ -57,7 +50,8 @@ def _inherited(config: TrainConfig, inputs: Inputs) -> tuple[Model, TrainConfig]
     return model, config
 
 
-def _bot_with_network(config: TrainConfig) -> BotSpec:
+def starting_bot(config: TrainConfig) -> BotSpec:
+    """The bot that `start_from` names."""
     try:
         spec = BotSpec.parse(config.start_from, name="start_from", folder=".", default_model=config.shipped_model)
     except ValueError as error:

@@ -6,15 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from citadels_env import BatchEnv, CompiledBot, Game, GameOptions
-from citadels_experiments.referee.compiled_seats import CompiledSeats
+from citadels_env.bot_api import State
+from citadels_env.compiled_bots import Roster
+from citadels_env.compiling import entry
+from citadels_env.loop_api import SeatedBots, next_choice, seed_bots
 
 _UNKNOWN = -(2**30)  # as a count of actions, it stays negative for the length of any game
+
+
+@entry
+def _seed_bots(seating: SeatedBots, seed: int) -> None:
+    seed_bots(seating, seed)
 
 
 @dataclass
 class _Twin:
     game: Game
-    compiled: CompiledSeats
+    seating: SeatedBots
     actions: int = 0  # how many of its row's it has played
 
 
@@ -29,7 +37,7 @@ class Histories:
         self._actions = np.zeros((len(options), 64), np.int16)  # [row, n]
         self._counts = np.zeros(len(options), np.int64)
         self._twins: dict[int, _Twin] = {}
-        self._latest: CompiledSeats | None = None
+        self._roster, self._view = Roster(), State()
 
     def record(self, actions: np.ndarray, ended: np.ndarray) -> None:
         """Note one step of the batch. `ended` lists the rows that have begun a new game."""
@@ -48,8 +56,10 @@ class Histories:
         twin = self._twins.get(row) or self._begin(row)
         game = twin.game
         while True:
-            while game.actor in twin.compiled.seats or game.record.legal_count == 1:
-                game.step(twin.compiled.choose())
+            while game.actor in self._bots[row] or game.record.legal_count == 1:
+                game.step(
+                    next_choice(game.record, self._view, twin.seating, self._roster.bots, self._roster.parameters)
+                )
             if twin.actions == self._counts[row]:
                 return game
             if on_the_way:
@@ -70,6 +80,9 @@ class Histories:
 
     def _begin(self, row: int) -> _Twin:
         game = Game(self._batch.game(row).seed, **self._options[row].as_dict())
-        self._latest = CompiledSeats(game, self._bots[row], self._latest)
-        self._twins[row] = _Twin(game, self._latest)
+        seating = SeatedBots()
+        _seed_bots(seating, game.seed)
+        for seat, bot in self._bots[row].items():
+            seating.bot[seat] = self._roster.number(bot)
+        self._twins[row] = _Twin(game, seating)
         return self._twins[row]

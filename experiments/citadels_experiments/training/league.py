@@ -10,11 +10,10 @@ from torch import nn
 
 from citadels_agents.networks.model import load_weights, weights_of
 from citadels_experiments.errors import UserError
-from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import PAST, SELF, TrainConfig
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.seating import Seating
+from citadels_experiments.training.snapshots import nested, section
 
 
 def split_rows(shares: Mapping[str, float], rows: int) -> dict[str, int]:
@@ -26,14 +25,13 @@ def split_rows(shares: Mapping[str, float], rows: int) -> dict[str, int]:
 class League:
     """The seatings of a run, and the pool of snapshots that its `past` opponent is drawn from."""
 
-    def __init__(self, config: TrainConfig, network: nn.Module, inputs: Inputs | None = None) -> None:
+    def __init__(self, config: TrainConfig, network: nn.Module, bots: Mapping[str, Any]) -> None:
         self._network = network
         self._past = Policy(copy.deepcopy(network).eval()) if PAST in config.opponents() else None
         self._pool: deque[dict[str, np.ndarray]] = deque(maxlen=config.snapshots.keep)
         self.remember()
 
         tables = config.table_options()
-        self.bots: dict[str, Any] = {}  # the fixed agents
         self.seatings: list[Seating] = []
         self.names: list[str] = []  # each row's opponent
         for name, rows in split_rows(config.opponents(), config.envs).items():
@@ -45,9 +43,7 @@ class League:
             if name == SELF:
                 self.seatings += [Seating(tables[row % len(tables)]) for row in range(rows)]
             else:
-                if name != PAST:
-                    self.bots[name] = config.open_bot(name, inputs)
-                self.seatings += Seating.against(self.bots.get(name, self._past), tables, rows)
+                self.seatings += Seating.against(self._past if name == PAST else bots[name], tables, rows)
             self.names += [name] * rows
 
     def remember(self) -> None:

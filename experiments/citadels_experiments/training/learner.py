@@ -12,13 +12,13 @@ from torch.nn.functional import mse_loss
 from citadels_agents.networks.model import array_of, load_weights, weights_of
 from citadels_agents.networks.outputs import Outputs
 from citadels_agents.threads import meanwhile
-from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.own_loss import Minibatch, OwnLoss
 from citadels_experiments.training.policy import Policy, Ratings
 from citadels_experiments.training.processes import Processes
 from citadels_experiments.training.rollouts import Rollout
 from citadels_experiments.training.sequences import Sequences
+from citadels_experiments.training.snapshots import nested, section
 
 
 class Batch(NamedTuple):

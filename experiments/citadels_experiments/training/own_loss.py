@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from torch import Tensor, nn
 
 from citadels_agents.networks.model import import_named
-from citadels_env import Layout
-from citadels_experiments.training.config import Component
+from citadels_env import GameOptions, Layout
+from citadels_env.observations import encoder_for
+from citadels_experiments.errors import users_mistake
+from citadels_experiments.training.config import Component, TrainConfig
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,11 @@ class OwnLoss:
         if "loss" not in figures or not all(isinstance(each, Tensor) and each.ndim == 0 for each in figures.values()):
             raise ValueError("a loss must return a tensor of one number, or a dict of such with the key 'loss'")
         return {name: figure.float() for name, figure in figures.items()}
+
+
+def own_loss_of(config: TrainConfig) -> OwnLoss | None:
+    if config.loss is None:
+        return None
+    with users_mistake():
+        layout = encoder_for(config.encoding, GameOptions.of(config.table_options()[0])).secret_layout
+        return OwnLoss(config.loss, layout)

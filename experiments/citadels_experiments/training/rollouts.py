@@ -9,9 +9,9 @@ import torch
 from torch import nn
 
 from citadels_experiments.training.advantages import GAME_OVER, WAITING, advantages
-from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.seating import SeatedGames, Seating
+from citadels_experiments.training.snapshots import nested, section
 
 _NO_DECISION = -1
 RESULT = np.dtype([("row", np.int64), ("seat", np.int64), ("won", bool), ("score", np.float32), ("truncated", bool)])

@@ -11,10 +11,10 @@ from citadels_agents.ppo import PPOAgent, sample
 from citadels_agents.seats import Seat, loop_bot
 from citadels_env import BatchEnv, GameOptions
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.referee.watchdog import WatchedBot, watched
 from citadels_experiments.training.histories import Histories
 from citadels_experiments.training.policy import Decisions, Policy
 from citadels_experiments.training.view_seats import ViewSeats
+from citadels_experiments.training.watchdog import has_time_limit, watched
 
 _LEARNER = -1
 
@@ -62,11 +62,11 @@ class SeatedGames:
         self._seats = ViewSeats(self._histories)
         self._memories = np.zeros((*self.learns.shape, 0), np.float32)  # [row, seat] of recurrent policies
         everyone = {id(bot): bot for seating in seatings for bot in seating.opponents.values()}
-        self._watched = [bot for bot in everyone.values() if isinstance(bot, WatchedBot)]
+        self._watched = [bot for bot in everyone.values() if has_time_limit(bot)]
         if self._watched:  # loading the batch's code is not the bots' time
             BatchEnv(1, encoding=encoding, **seatings[0].options).reset()
         with users_mistake():
-            self.out = watched(self.batch, self._watched, self.batch.reset)
+            self.out = watched(self._watched, self._games, self.batch.reset)
 
     def learner_rows(self) -> np.ndarray:
         """The rows in which the learner is to decide."""
@@ -82,7 +82,7 @@ class SeatedGames:
             if len(theirs):
                 everyone[theirs] = self.ask(opponent, theirs, rng)
         with users_mistake():
-            self.out = watched(self.batch, self._watched, self.batch.step, everyone)
+            self.out = watched(self._watched, self._games, lambda: self.batch.step(everyone))
         ended = np.flatnonzero(self.out.terminated)
         self._histories.record(everyone, ended)
         self._seats.leave(ended)
@@ -156,6 +156,9 @@ class SeatedGames:
         if not self.learns[row].any():
             raise ValueError(f"row {row} has an opponent in every seat; leave one for the learner")
         return bots
+
+    def _games(self) -> np.ndarray:
+        return self.batch.snapshot()["games"]
 
     def _choosers(self) -> np.ndarray:
         return self._chooser[np.arange(len(self.players)), self.out.actor]

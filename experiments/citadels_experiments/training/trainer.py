@@ -6,32 +6,27 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 
+from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.dense import output_layer, relu_layers
-from citadels_agents.networks.model import NETWORKS
-from citadels_agents.networks.threads import torch_threads
 from citadels_agents.threads import meanwhile
-from citadels_env import GameOptions
-from citadels_env.observations import encoder_for
 from citadels_experiments.errors import RunError, UserError, users_mistake
-from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.training.checkpoints import nested, section
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.evaluation import Evaluation, evaluate
 from citadels_experiments.training.first_model import first_model
 from citadels_experiments.training.league import League
 from citadels_experiments.training.learner import Learner
 from citadels_experiments.training.measures import play_measures
-from citadels_experiments.training.own_loss import OwnLoss
+from citadels_experiments.training.own_loss import own_loss_of
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.processes import Processes, choose_device
-from citadels_experiments.training.rehearsal import rehearse
 from citadels_experiments.training.rollouts import Collector, Rollout
 from citadels_experiments.training.sizes import check_sizes
-from citadels_experiments.training.user_modules import source_digests
+from citadels_experiments.training.snapshots import nested, section
 from citadels_experiments.training.whole_games import WholeGames
 
 
@@ -53,10 +48,17 @@ class DivergedError(RunError):
 class Trainer:
     """Self-play PPO for one config. Call `update()` until `finished`; `model` is the network being trained.
 
-    `config` has the network and the encoding that `start_from` brought.
+    It makes the league's `opponents`, by name, and the `teacher` itself, unless it is handed them. Its `config` has
+    the network and the encoding that `start_from` brought.
     """
 
-    def __init__(self, config: TrainConfig, processes: Processes | None = None) -> None:
+    def __init__(
+        self,
+        config: TrainConfig,
+        processes: Processes | None = None,
+        opponents: Mapping[str, Any] | None = None,
+        teacher: Any = None,
+    ) -> None:
         self.processes = processes = processes or Processes(choose_device(config.device))
         if processes.count > min(config.envs, config.minibatch * config.advantage_filter):
             raise UserError(f"envs and minibatch are shared among {processes.count} processes, so need at least that")
@@ -66,12 +68,9 @@ class Trainer:
 
         self._torch_threads = config.threads
         self.config = config
-        self.inputs = Inputs()  # what the network, the teacher and the opponents have read
         with self._seeded(Draw.NETWORK):
-            self.model, config = first_model(config, self.inputs)
-            own_loss = _own_loss(config, self.inputs)
-            if own_loss or self.model.name not in NETWORKS:
-                rehearse(self.model, config, own_loss)
+            self.model, config = first_model(config)
+        own_loss = own_loss_of(config)
         self.config = config
         self.policy = Policy(self.model.network.to(processes.device), config.threads, compiled=own_loss is None)
         with users_mistake():
@@ -80,8 +79,12 @@ class Trainer:
         if self.policy.compiled:
             self._torch_threads = 1  # Torch's idle threads spin, on the cores that compiled code needs.
         warm = config.warm_start
-        self._teacher = config.open_bot(warm.teacher, self.inputs, teaches=True) if warm.samples else None
-        self._league = League(config, self.model.network, self.inputs)
+        self._teacher = (teacher or config.make_bot(warm.teacher)) if warm.samples else None
+        self.opponents = dict(opponents or {})
+        self.opponents |= {
+            name: config.make_bot(name) for name in config.fixed_opponents() if name not in self.opponents
+        }
+        self._league = League(config, self.model.network, self.opponents)
         mine = slice(processes.rank, None, processes.count)
         self._opponent_names = np.array(self._league.names[mine])
         self._share = math.ceil(config.rollout / processes.count)  # of a rollout, for this process
@@ -108,7 +111,6 @@ class Trainer:
         with self._seeded(Draw.UPDATE, self.updates, processes.rank) as rng:
             self._league.draw_past(rng)
             rollout = self._collect(rng, config.score_bonus.at(progress), imitate)
-            self.inputs.require_unchanged()
             collected = time.perf_counter()
             measure = partial(play_measures, rollout, self.model.spaces.actions, self._opponent_names)
             measures = meanwhile(measure, self.policy.threads)
@@ -136,10 +138,6 @@ class Trainer:
     def just_passed(self, every: int) -> bool:
         """Whether the latest update took the sample count past a multiple of `every`."""
         return self.samples // every > self._samples_before // every
-
-    def opponent(self, name: str) -> object:
-        """A bot to evaluate against: the very one of the league, if it is there."""
-        return self._league.bots[name] if name in self._league.bots else self.config.open_bot(name)
 
     def evaluate(self, opponent: object, games: int, stream: Draw = Draw.EVALUATION) -> Evaluation:
         """The policy's win rate at the run's tables, on deals that training never sees."""
@@ -209,16 +207,6 @@ class Trainer:
         with torch_threads(self._torch_threads), torch.random.fork_rng(devices=[]):
             torch.manual_seed(_seed_from(rng))
             yield rng
-
-
-def _own_loss(config: TrainConfig, inputs: Inputs) -> OwnLoss | None:
-    if config.loss is None:
-        return None
-    with users_mistake():
-        layout = encoder_for(config.encoding, GameOptions.of(config.table_options()[0])).secret_layout
-        own_loss = OwnLoss(config.loss, layout)
-    inputs.add(source_digests(own_loss.function))
-    return own_loss
 
 
 def _seed_from(rng: np.random.Generator) -> int:

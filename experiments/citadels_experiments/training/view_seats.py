@@ -10,7 +10,6 @@ import numpy as np
 from citadels_agents.base import acts_in_batches
 from citadels_agents.seats import Seat, seat_rng
 from citadels_env import Action, Game
-from citadels_experiments.referee.hosting import HostedBot, act_hosted
 from citadels_experiments.training.histories import Histories
 
 
@@ -53,8 +52,8 @@ class ViewSeats:
                 answers = seats[group[0]].answer_all([views[i] for i in group], [rngs[i] for i in group])
                 actions.update(zip(group, answers, strict=True))
             return [actions[index] for index in range(len(seats))]
-        if isinstance(agent, HostedBot):  # each sits in a Seat there too
-            return act_hosted([seat.bot for seat in seats], views, rngs)
+        if hasattr(agent, "act_together"):  # in another process, where each copy sits in a Seat too
+            return list(agent.act_together([seat.bot for seat in seats], views, rngs))
         return [seat.answer(view, rng) for seat, view, rng in zip(seats, views, rngs, strict=True)]
 
     def _seat(self, agent: Any, row: int, game: Game) -> Seat:

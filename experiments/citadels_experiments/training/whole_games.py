@@ -47,11 +47,11 @@ from citadels_env.loop_api import (
     was_cut_short,
     write_mask,
 )
-from citadels_experiments.referee.watchdog import WatchedBot
 from citadels_experiments.training.advantages import GAME_OVER, WAITING, advantages
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.rollouts import RESULT, Rollout
 from citadels_experiments.training.seating import Seating
+from citadels_experiments.training.watchdog import has_time_limit
 
 LEAST_SHARE = 4096  # samples for each thread. In a smaller share the unfinished game would be too large a part
 
@@ -151,7 +151,7 @@ def _is_compiled(opponent: Any) -> bool:
     """A user's compiled bot does not count: it plays in a batch, whose steps have a time limit."""
     if isinstance(opponent, Policy):
         return opponent.compiled is not None
-    return loop_bot(opponent) is not None and not isinstance(opponent, WatchedBot)
+    return loop_bot(opponent) is not None and not has_time_limit(opponent)
 
 
 class WholeGames:

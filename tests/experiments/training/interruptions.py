@@ -1,7 +1,7 @@
 """Breaking into a run between its updates, and reading what it saved."""
 
 from citadels_experiments.training import Trainer
-from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
 
 
 class Killed(BaseException):

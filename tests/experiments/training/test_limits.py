@@ -6,7 +6,8 @@ import time
 import pytest
 
 from citadels_env.common import memory
-from citadels_experiments.training import Trainer, run, train
+from citadels_experiments.training import Trainer, train
+from citadels_experiments.training.runner import run
 from tests.experiments import command_line
 from tests.experiments.training.interruptions import before_update, stored
 from tests.experiments.training.tiny import curve, same_arrays, tiny

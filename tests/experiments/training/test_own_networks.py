@@ -6,7 +6,9 @@ import pytest
 from citadels_agents import make_agent
 from citadels_env import Game
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training import Trainer, train
+from citadels_experiments.training.runner import open_trainer
 from tests.experiments.training.interruptions import Killed, before_update, kill, stored
 from tests.experiments.training.tiny import curve, same_arrays, tiny
 
@@ -41,7 +43,7 @@ def test_a_killed_run_resumes_to_the_same_weights_and_its_model_plays(settings, 
 
 def test_batch_norm_gets_a_warning():
     with pytest.warns(UserWarning, match="other logits while it learns than while it plays"):
-        Trainer(tiny(network=f"{OWN}:Normalised", learning_rate=0))
+        open_trainer(tiny(network=f"{OWN}:Normalised", learning_rate=0), Inputs())
 
 
 @pytest.mark.parametrize("settings", [{"network": f"{OWN}:Plain"}, SPARSE, {"network": "gru"}])

@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT, section
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
+from citadels_experiments.training.snapshots import section
 from tests.experiments.training.tiny import same_arrays
 from tests.project import run_python
 

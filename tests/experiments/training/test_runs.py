@@ -9,8 +9,9 @@ from citadels_agents.networks.model import weights_of
 from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import Trainer, train
-from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT, section
 from citadels_experiments.training.learner import Learner
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
+from citadels_experiments.training.snapshots import section
 from citadels_experiments.training.trainer import DivergedError
 from tests.experiments.training.interruptions import Killed, before_update, kill, stored
 from tests.experiments.training.tiny import curve, same_arrays, tiny

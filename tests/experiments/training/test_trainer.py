@@ -7,10 +7,10 @@ import torch
 from citadels_agents import make_agent
 from citadels_agents.networks.model import weights_of
 from citadels_experiments.training import Policy, Trainer
-from citadels_experiments.training.checkpoints import section
 from citadels_experiments.training.league import split_rows
 from citadels_experiments.training.learner import Batch, Learner
 from citadels_experiments.training.processes import Processes, choose_device
+from citadels_experiments.training.snapshots import section
 from tests.agents.networks.models import model_with_logits
 from tests.experiments.training.tiny import same_arrays, tiny
 

@@ -3,22 +3,24 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from torch.utils.tensorboard import SummaryWriter
 
 from citadels_agents.model_files import MODEL_FILE
-from citadels_env.common.files import user_path
 from citadels_experiments.errors import UserError
-from citadels_experiments.runs.output_folder import RUN_FILE, claim_folder, read_run
+from citadels_experiments.runs import Run
+from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 from citadels_experiments.runs.provenance import provenance
-from citadels_experiments.training.checkpoints import read_checkpoint, write_checkpoint
 from citadels_experiments.training.config import TrainConfig
-from citadels_experiments.training.monitor import Monitor, open_monitor
 from citadels_experiments.training.processes import join_processes
-from citadels_experiments.training.stopping import CutShort, StopRequest, stop_requests
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT, read_checkpoint
+from citadels_experiments.training.runner.opening import open_opponent, open_trainer
+from citadels_experiments.training.runner.stopping import CutShort, StopRequest, stop_requests
 from citadels_experiments.training.trainer import DivergedError, Trainer
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -31,47 +33,60 @@ def train(config: TrainConfig, out: str | os.PathLike[str], quiet: bool = False)
 
     Ctrl-C or SIGTERM saves within seconds, and raises KeyboardInterrupt.
     """
-    folder, config = user_path(out), config.for_folder(out)
+    with Run(out, "training", progress=not quiet) as run:
+        return train_in(run, config)
+
+
+def train_in(run: Run, config: TrainConfig) -> Trainer:
+    """As `train`, for a caller that goes on using the run's folder and inputs. It claims the folder."""
+    folder = run.folder.path
+    config = config.for_folder(folder)
     with join_processes(config.device) as processes, ExitStack() as stack:
         # Built before the folder is claimed, so that a mistake in the config leaves nothing behind.
-        trainer = Trainer(config, processes)
-        run, config = _Run(trainer, folder), trainer.config
+        trainer = open_trainer(config, run.inputs, processes)
+        steps, config = _Steps(trainer, run), trainer.config
         if processes.leads:
             identity = config.identity() | config.model_identity() | _first_length(config, folder)
-            stack.enter_context(claim_folder(folder, "training", identity, [MODEL_FILE, CHECKPOINT_FILE]))
-        opening = run.resume()
+            run.claim(identity, [MODEL_FILE, CHECKPOINT_FILE])
+        opening = steps.resume()
         if processes.leads:
-            run.monitor = stack.enter_context(open_monitor(folder, trainer.samples, config.samples, quiet))
-            run.monitor.say(opening)
+            # TensorBoard drops the later events, which a killed run may have left.
+            writer = SummaryWriter(str(folder), purge_step=trainer.samples + 1, flush_secs=10)
+            steps.writer = stack.enter_context(closing(writer))
+            run.progress.start("Training", config.samples, trainer.samples, stdout=True)
+            run.progress.say(opening)
         stop = stack.enter_context(stop_requests())
 
         try:
-            while run.owed or not trainer.finished:
-                if run.owed:
-                    run.evaluate(stop)
+            while steps.owed or not trainer.finished:
+                if steps.owed:
+                    steps.evaluate(stop)
                 else:
-                    run.update(stop)
-                if any(processes.gather(stop.requested)) and (run.owed or not trainer.finished):
-                    run.save()
+                    steps.update(stop)
+                if any(processes.gather(stop.requested)) and (steps.owed or not trainer.finished):
+                    steps.save()
                     raise CutShort
         except CutShort:
-            if run.monitor:
-                run.monitor.say(f"Stopped and saved at {run.saved:,} samples. The same command resumes the run.")
+            if processes.leads:
+                run.progress.say(f"Stopped and saved at {steps.saved:,} samples. The same command resumes the run.")
             raise KeyboardInterrupt from None
         if not any(processes.gather((folder / MODEL_FILE).exists())):
-            run.save()
+            steps.save()
     return trainer
 
 
-class _Run:
-    """The steps of `train`. Every process takes them, and the first one has the monitor and writes the files."""
+class _Steps:
+    """The steps of `train`. Every process takes them, and the first one shows the progress and writes the files."""
 
-    def __init__(self, trainer: Trainer, folder: Path) -> None:
-        self._trainer, self._folder, self._config = trainer, folder, trainer.config
-        self._judges = {name: trainer.opponent(name) for name in trainer.config.evaluation.opponents}
-        self._made_by = provenance("torch") | {"networks": trainer.config.networks()}
+    def __init__(self, trainer: Trainer, run: Run) -> None:
+        config = trainer.config
+        self._trainer, self._run, self._folder, self._config = trainer, run, run.folder.path, config
+        judges = config.evaluation.opponents
+        self._judges = {name: trainer.opponents.get(name) or open_opponent(config, name, Inputs()) for name in judges}
+        networks = {name: config.bot(name).network for name in [*config.trained_with(), *judges]}
+        self._made_by = provenance("torch") | {"networks": {name: each for name, each in networks.items() if each}}
         self._is_slow = False  # whether the latest update took longer than the grace
-        self.monitor: Monitor | None = None
+        self.writer: SummaryWriter | None = None
         self.saved = 0  # the samples in the checkpoint
         self.owed: Sequence[str] = ()  # the opponents that the present weights are still to be evaluated against
 
@@ -86,7 +101,8 @@ class _Run:
             return f"Training for {plan}" + (brought if config.start_from else "")
         if not all(found):
             raise UserError(f"only some of the processes can see {path}; to resume, all of them need that folder")
-        header, state = read_checkpoint(path, config, trainer.inputs)
+        header, state = read_checkpoint(path, config)
+        self._run.resume_inputs(header.get("inputs", {}), "a checkpoint")
         try:
             exact = trainer.restore(state)
         except (KeyError, RuntimeError, ValueError) as error:
@@ -107,10 +123,13 @@ class _Run:
                 f"The checkpoint at {self.saved:,} samples is kept" if self.saved else "No checkpoint had been written"
             )
             raise DivergedError(f"{error}. {kept}. A lower learning_rate may help.") from None
+        self._run.inputs.require_unchanged()
         if trainer.finished or trainer.just_passed(config.evaluation.every):
             self.owed = list(self._judges)
-        if self.monitor:
-            self.monitor.updated(trainer.samples, measures)
+        if self.writer:
+            for tag, value in measures.items():
+                self.writer.add_scalar(tag, value, trainer.samples)
+            self._run.progress.update(trainer.samples, f"{measures['speed/samples_per_second']:,.0f} samples/s")
             if config.keep_every and trainer.just_passed(config.keep_every):
                 trainer.model.save(self._folder / KEPT_MODELS / f"{trainer.samples}.safetensors", **self._origin())
         if trainer.finished or trainer.just_passed(config.checkpoint_every):
@@ -120,10 +139,11 @@ class _Run:
         """The evaluations that are owed. A request to stop ends them at once, and leaves the rest owed."""
         trainer = self._trainer
         with suppress(CutShort):
-            while self.monitor and self.owed:
+            while self.writer and self.owed:
                 with stop.within(0):
                     result = trainer.evaluate(self._judges[self.owed[0]], self._config.evaluation.games)
-                self.monitor.evaluated(trainer.samples, self.owed[0], result)
+                self.writer.add_scalar(f"win_rate/{self.owed[0]}", result.win_rate, trainer.samples)
+                self._run.progress.say(f"{trainer.samples:>13,} samples: against {self.owed[0]}, wins {result}")
                 self.owed = self.owed[1:]
         self.owed = trainer.processes.gather(self.owed)[0]
         if self.saved == trainer.samples and not self.owed:  # that checkpoint still lists them
@@ -150,12 +170,12 @@ class _Run:
 
     def _write(self, state: Mapping[str, np.ndarray]) -> None:
         trainer = self._trainer
-        if self.monitor:
-            self.monitor.flush()  # so that a kill leaves no gap in the curves
+        if self.writer:
+            self.writer.flush()  # so that a kill leaves no gap in the curves
             # The model goes first: after a kill between the two, the run repeats this stretch and writes both again.
             trainer.model.save(self._folder / MODEL_FILE, **self._origin())
-            header = self._origin() | {"inputs": trainer.inputs.as_dict(), "owed_evaluations": self.owed}
-            write_checkpoint(self._folder / CHECKPOINT_FILE, header, state)
+            header = self._origin() | {"inputs": self._run.inputs.as_dict(), "owed_evaluations": self.owed}
+            CHECKPOINT_FORMAT.write(self._folder / CHECKPOINT_FILE, header, state)
         self.saved = trainer.samples
 
     def _origin(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The checkpoint file: all the state of a run, as named arrays and a JSON header."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,30 +8,13 @@ import numpy as np
 from citadels_agents.networks.tensor_files import TensorFileError, TensorFormat
 from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.config import TrainConfig
 
 CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)
 
 
-def nested(sections: Mapping[str, Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
-    """Join groups of arrays into one, naming each array `group.name`."""
-    return {f"{group}.{name}": array for group, arrays in sections.items() for name, array in arrays.items()}
-
-
-def section(arrays: Mapping[str, np.ndarray], group: str) -> dict[str, np.ndarray]:
-    """Take one group back out."""
-    prefix = f"{group}."
-    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-
-
-def write_checkpoint(path: Path, origin: Mapping[str, Any], state: Mapping[str, np.ndarray]) -> None:
-    """`origin` holds the config, the commit and the environment's version."""
-    CHECKPOINT_FORMAT.write(path, origin, state)
-
-
-def read_checkpoint(path: Path, config: TrainConfig, inputs: Inputs) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The header and the state, provided that this config, these rules and these inputs made them."""
+def read_checkpoint(path: Path, config: TrainConfig) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The header and the state, provided that this config and these rules made them."""
     try:
         header, state = CHECKPOINT_FORMAT.read(path)
     except TensorFileError as error:
@@ -50,5 +32,4 @@ def read_checkpoint(path: Path, config: TrainConfig, inputs: Inputs) -> tuple[di
         raise UserError(f"{path} is of a run of {stored['samples']:,} samples, which may be raised, but not lowered")
     if differing := [key for key in now | stored if key != "samples" and stored.get(key) != now.get(key)]:
         raise UserError(f"{path} was made with another config: it differs in {', '.join(differing)}")
-    inputs.resume(Inputs.from_dict(header.get("inputs", {})), path.parent, "a checkpoint")
     return header, state

@@ -15,13 +15,13 @@ from torch import nn
 from citadels_agents.networks.model import Model
 from citadels_agents.networks.outputs import memory_size, run_network
 from citadels_experiments.errors import UserError
-from citadels_experiments.training.checkpoints import CHECKPOINT_FORMAT
 from citadels_experiments.training.config import PAST, TrainConfig
 from citadels_experiments.training.learner import Learner
 from citadels_experiments.training.own_loss import OwnLoss
 from citadels_experiments.training.policy import Policy
 from citadels_experiments.training.processes import Processes
 from citadels_experiments.training.rollouts import Collector, Rollout
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
 from citadels_experiments.training.seating import Seating
 
 _SAMPLES = 16

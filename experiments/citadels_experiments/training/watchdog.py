@@ -1,0 +1,44 @@
+"""The time limit of a user's compiled bot, which plays inside our loops, where no referee can stand in between."""
+
+import threading
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+import numpy as np
+
+from citadels_agents.seats import BotError
+
+Result = TypeVar("Result")
+
+
+def has_time_limit(bot: Any) -> bool:
+    return hasattr(bot, "move_seconds") and hasattr(bot, "bot_name")
+
+
+def watched(bots: Sequence[Any], games: Callable[[], np.ndarray], work: Callable[[], Result]) -> Result:
+    """`work()`, in which these bots play. If the `games` stand still for longer than their limit, that is a BotError.
+
+    Compiled code cannot be stopped, so its thread then runs on until the program ends.
+    """
+    if not bots:
+        return work()
+    seconds, names = max(bot.move_seconds for bot in bots), " or ".join(sorted({bot.bot_name for bot in bots}))
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(BotError.raised(error, names))
+
+    threading.Thread(target=run, daemon=True).start()
+    seen, moved = None, time.monotonic()
+    while not wait([future], timeout=min(seconds, 1.0) / 2).done:
+        if (now := zlib.crc32(games().data)) != seen:
+            seen, moved = now, time.monotonic()
+        elif time.monotonic() - moved > seconds:
+            raise BotError("timeout", f"took longer than the time limit of {seconds:g} s", bot=names)
+    return future.result()
