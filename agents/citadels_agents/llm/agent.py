@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from citadels_agents.llm.keys import DEFAULT_KEY_VARIABLE
 from citadels_agents.llm.replies import UnusableReplyError, read_action
-from citadels_agents.llm.server import DEFAULT_KEY_VARIABLE, ChatServer, Reply
+from citadels_agents.llm.server import ChatServer, RequestRejectedError
 from citadels_agents.parameters import real_number
 from citadels_agents.remote import RemoteAgent
 from citadels_env import Action, View
@@ -17,8 +18,9 @@ from citadels_env.render.prompt import RECENT_EVENTS
 Messages = list[dict[str, str]]
 
 MAX_CONCURRENCY = 256
-MAX_KEPT_REPLY = 8000  # characters of one reply, in a note and when it is shown to the model again
+MAX_KEPT_REPLY = 8000  # characters of one reply in a note
 
+_MAX_REPEATED_REPLY = 1000  # and when it is shown to the model again
 _PART = re.compile(r"\{(rules|situation|question)\}")
 _USAGE = ("calls", "prompt_tokens", "completion_tokens", "unusable_replies")
 
@@ -54,11 +56,16 @@ class LLMAgent(RemoteAgent):
             raise ValueError("extra_body must be a mapping of a request's fields to their values")
         self._prompt, self._constrained = prompt, constrained
         self._events, self._attempts = whole_number(events, "events", 0), whole_number(attempts, "attempts", 1, 100)
-        self._settings = dict(extra_body or {})
+        self._settings: dict[str, Any] = {}
         if temperature is not None:
             self._settings["temperature"] = real_number(temperature, "temperature", 0, 2)
         if max_tokens is not None:
             self._settings["max_tokens"] = whole_number(max_tokens, "max_tokens", 1)
+        fixed = {"model": model, "messages": None, "stream": False, **self._settings}
+        for field, value in (fixed | ({"response_format": None} if constrained else {})).items():
+            if (extra_body or {}).get(field, value) != value:
+                raise ValueError(f"extra_body cannot change `{field}`, which the bot sets itself")
+        self._settings.update(extra_body or {})
 
     def messages(self, view: View) -> Messages:
         """The start of the conversation. A subclass may replace it."""
@@ -77,33 +84,38 @@ class LLMAgent(RemoteAgent):
             raise ValueError(f"seat {view.seat} has nothing to decide")
         if len(legal) == 1:
             return legal[0]
-        messages = self.messages(view)
+        start, corrections = self.messages(view), Messages()
+        request = self._settings | ({"response_format": _only(legal)} if self._constrained else {})
         for _ in range(self._attempts):
-            reply = self._ask(messages, legal)
-            kept = _shortened(reply.text)
-            self.note += kept
             try:
-                return read_action(reply.text, legal, reply.cut_off)
+                reply = self._server.ask(request | {"messages": start + corrections}, self)
+            except RequestRejectedError:
+                if not corrections:
+                    raise
+                corrections = []  # They overflow the context, which had room for the question.
+                reply = self._server.ask(request | {"messages": start}, self)
+            self.note += _shortened(reply.text, MAX_KEPT_REPLY)
+            try:
+                if reply.flaw:
+                    raise UnusableReplyError(reply.flaw)
+                return read_action(reply.text, legal)
             except UnusableReplyError as error:
                 reason = str(error)
             self.usage["unusable_replies"] += 1
             self.note += f"\n[unusable: {reason}]\n"
-            # Some servers refuse an empty message.
-            messages += [{"role": "assistant", "content": kept.strip() or "(nothing)"}, _correction(reason, legal)]
+            corrections += _correction(reply.text, reason, legal)
         raise UnusableReplyError(
-            f"no usable reply in {self._attempts} attempts. The last was {kept[-200:]!r}: {reason}"
+            f"no usable reply in {self._attempts} attempts. The last was {reply.text[-200:]!r}: {reason}"
         )
 
-    def _ask(self, messages: Messages, legal: Sequence[Action]) -> Reply:
-        constraint = {"response_format": _only(legal)} if self._constrained else {}
-        reply = self._server.ask(messages, self._settings | constraint)
-        self.usage.update(calls=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
-        return reply
 
-
-def _correction(reason: str, legal: Sequence[Action]) -> dict[str, str]:
+def _correction(reply: str, reason: str, legal: Sequence[Action]) -> Messages:
+    said = _shortened(reply, _MAX_REPEATED_REPLY).strip() or "(nothing)"  # some servers refuse an empty message
     request = f'Reply with one line: "Action: " and then one of: {", ".join(map(str, legal))}.'
-    return {"role": "user", "content": f"That reply cannot be used: {reason}. {request}"}
+    return [
+        {"role": "assistant", "content": said},
+        {"role": "user", "content": f"That reply cannot be used: {reason}. {request}"},
+    ]
 
 
 def _only(legal: Sequence[Action]) -> dict[str, Any]:
@@ -113,6 +125,5 @@ def _only(legal: Sequence[Action]) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": "move", "strict": True, "schema": schema}}
 
 
-def _shortened(text: str) -> str:
-    half = MAX_KEPT_REPLY // 2
-    return text if len(text) <= MAX_KEPT_REPLY else f"{text[:half]} [...] {text[-half:]}"
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length // 2]} [...] {text[-length // 2 :]}"

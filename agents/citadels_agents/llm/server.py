@@ -1,111 +1,115 @@
-"""One model on a chat server. The key stays in this module: it is struck from all text that leaves it."""
+"""One model on a chat server: asking until it answers, and saying why it does not. No text leaves here with the key."""
 
-import os
-import re
-from functools import lru_cache
+import contextlib
+import json
+import random
+import time
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-from citadels_agents.remote import ServiceError
+from citadels_agents.llm import connection
+from citadels_agents.llm.completions import UNMETERED, BrokenOffError, Reply, read_reply, read_usage
+from citadels_agents.llm.keys import DEFAULT_KEY_VARIABLE, Address, key_for, why_withheld
+from citadels_agents.remote import RemoteAgent, ServiceError
 
-DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"
-
-_NO_KEY = "none"  # the client insists on a key, and local servers ignore it
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder such as "x", and striking it out would garble the replies
-_MAX_ERROR_LENGTH = 500
+_MAX_ERROR_LENGTH = 600
+_FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_ASKED_PAUSE = 0.5, 8, 120  # seconds
 
 
-class Reply(NamedTuple):
-    text: str
-    cut_off: bool
-    prompt_tokens: int
-    completion_tokens: int
+class RequestRejectedError(ServiceError):
+    """The server objects to the request itself, as to one that is too long for the model's context."""
+
+
+class _Failure(NamedTuple):
+    problem: str
+    may_pass: bool = False
+    rejected: bool = False
+    asked_pause: float | None = None
 
 
 class ChatServer:
     def __init__(self, base_url: str, model: str, api_key_env: str, timeout: float, max_retries: int) -> None:
-        _library()
+        connection.library()
         if not isinstance(model, str) or not model.strip():
             raise ValueError(f"model must be the name that the server gives the model, as text, not {model!r}")
-        self._url, self._model, self._variable = _checked_url(base_url), model.strip(), api_key_env
+        self._address, self._model, self._variable = Address.read(base_url, "base_url"), model.strip(), api_key_env
         self._timeout, self._max_retries = timeout, max_retries
-        _read_key(api_key_env)
+        key_for(self._address, api_key_env)
 
-    def ask(self, messages: list[dict[str, str]], settings: dict[str, Any]) -> Reply:
-        """The model's reply. The client retries what is worth retrying, and a failure after that is a ServiceError."""
-        key = _read_key(self._variable)
-        client = _client(self._url, key or _NO_KEY, self._timeout, self._max_retries)
-        try:
-            reply = _read(client.chat.completions.create(model=self._model, messages=messages, extra_body=settings))
-        except (_library().OpenAIError, ValueError) as error:
-            problem = _without(key, self._problem(error, bool(key)))[:_MAX_ERROR_LENGTH]
-        else:
-            return reply._replace(text=_without(key, reply.text))
+    def ask(self, request: Mapping[str, Any], payer: RemoteAgent) -> Reply:
+        """The model's reply, or a ServiceError. Each request that may have been paid for goes into `payer.usage`."""
+        key = key_for(self._address, self._variable)
+        for retry in range(self._max_retries + 1):
+            payer.book_call()
+            result = self._ask_once({"model": self._model, **request}, key, payer.usage)
+            if isinstance(result, Reply):
+                return result._replace(text=_without(key, result.text))
+            if not result.may_pass or retry == self._max_retries:
+                break
+            backoff = min(_FIRST_PAUSE * 2**retry, _LONGEST_PAUSE) * random.SystemRandom().uniform(0.75, 1)
+            time.sleep(result.asked_pause or backoff)
         # Raised out here, it has no link to the client's error, which holds the request's headers.
-        raise ServiceError(f"the server at {self._url} {problem}")
+        message = f"the server at {self._address.url} {_without(key, result.problem)[:_MAX_ERROR_LENGTH]}"
+        raise RequestRejectedError(message) if result.rejected else ServiceError(message)
 
-    def _problem(self, error: Exception, has_key: bool) -> str:
-        openai = _library()
-        if isinstance(error, openai.AuthenticationError):  # its message may quote a part of the key
-            return f"refused the key in {self._variable}" if has_key else f"wants a key: set {self._variable}"
-        if isinstance(error, openai.APITimeoutError):
-            return f"did not answer within the timeout of {self._timeout:g} s"
-        if isinstance(error, openai.APIConnectionError):
-            return f"cannot be reached: {error.__cause__}"
-        if isinstance(error, openai.NotFoundError):
+    def _ask_once(self, request: dict[str, Any], key: str, usage: Counter[str]) -> Reply | _Failure:
+        openai = connection.library()
+        own_account = self._variable == DEFAULT_KEY_VARIABLE and not why_withheld(self._address, self._variable)
+        try:
+            content = connection.post(self._address, key, own_account, request, self._timeout)
+        except TimeoutError:
+            usage.update(UNMETERED)
+            return _Failure(f"did not answer within the timeout of {self._timeout:g} s", may_pass=True)
+        except openai.APIConnectionError as error:
+            usage.update(UNMETERED if connection.was_sent(error) else {})
+            return _Failure(f"cannot be reached: {error.__cause__!r}", may_pass=True)
+        except openai.APIStatusError as error:
+            status = error.status_code
+            usage.update(UNMETERED if status == 504 else {})  # a gateway's timeout, behind which the model ran
+            return _Failure(
+                self._explain(error, has_key=bool(key)),
+                may_pass=status in (408, 409, 429) or status >= 500,
+                rejected=status in (400, 413) or _is_about_context(error),
+                asked_pause=_asked_pause(error.response.headers),
+            )
+        body = None
+        with contextlib.suppress(ValueError, RecursionError):
+            body = json.loads(content)
+        usage.update(read_usage(body))
+        try:
+            return read_reply(body)
+        except BrokenOffError as error:
+            return _Failure(str(error), may_pass=True, rejected=_is_about_context(error))
+        except ValueError as error:
+            return _Failure(f"{error}: {content.decode(errors='replace')}")
+
+    def _explain(self, error: Any, has_key: bool) -> str:
+        if error.status_code == 401:  # its message may quote a part of the key
+            if has_key:
+                return f"refused the key in {self._variable}"
+            withheld = why_withheld(self._address, self._variable)
+            return f"wants a key: set {self._variable}" + (withheld and f". Note that {withheld}")
+        if error.status_code == 404:
             return f"does not know the model {self._model!r}, or base_url lacks an ending such as /v1. {error}"
-        if isinstance(error, openai.APIStatusError):
-            return f"answered with an error. {error}"
-        return f"did not answer with a chat completion: {error}"
+        if error.response.is_redirect:
+            return f"redirects to {error.response.headers.get('location')}. If you trust that address, make it base_url"
+        return f"answered with an error. {error}"
 
 
-def _library() -> Any:
-    try:
-        import openai
-    except ImportError:
-        raise ValueError('the llm bot needs the `llm` extra: pip install "citadels-env[llm]"') from None
-    return openai
+def _is_about_context(error: Exception) -> bool:
+    """A full context is status 400, but 500 in older versions of llama.cpp, and may come with 200 from OpenRouter."""
+    return "context" in str(error).lower()
 
 
-@lru_cache(maxsize=16)
-def _client(url: str, key: str, timeout: float, max_retries: int) -> Any:
-    """Seats and threads share a client, and so its connections."""
-    return _library().OpenAI(base_url=url, api_key=key, timeout=timeout, max_retries=max_retries)
-
-
-def _read(completion: Any) -> Reply:
-    """The client does not check a body against the protocol, so any field may be missing."""
-    try:
-        choice, usage = completion.choices[0], completion.usage
-        text = choice.message.content or choice.message.refusal or ""
-        if isinstance(text, list):  # some servers reply in parts, as the protocol allows for requests
-            text = "".join(part.get("text", "") for part in text)
-        tokens = (int(usage.prompt_tokens or 0), int(usage.completion_tokens or 0)) if usage else (0, 0)
-        return Reply(text.encode(errors="replace").decode(), choice.finish_reason == "length", *tokens)
-    except (AttributeError, LookupError, TypeError):
-        raise ValueError(repr(completion)) from None
+def _asked_pause(headers: Mapping[str, str]) -> float | None:
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with contextlib.suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) / per_second) > 0:
+                return min(seconds, _LONGEST_ASKED_PAUSE)
+    return None
 
 
 def _without(key: str, text: str) -> str:
     return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
-
-
-def _checked_url(base_url: Any) -> str:
-    """No message quotes the address, in case it holds a key."""
-    parts = urlsplit(base_url.strip() if isinstance(base_url, str) else "")
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("base_url must be the server's address with its scheme, such as http://127.0.0.1:8080/v1")
-    if "@" in parts.netloc or parts.query:
-        raise ValueError("base_url is stored with results, so it cannot hold a password or a query: use api_key_env")
-    _ = parts.port  # raises for a port that is no number
-    return parts.geturl().rstrip("/").removesuffix("/chat/completions")
-
-
-def _read_key(variable: Any) -> str:
-    """No message quotes the variable's name, in case the key was given in its place."""
-    if not isinstance(variable, str) or (variable != DEFAULT_KEY_VARIABLE and not os.environ.get(variable, "").strip()):
-        raise ValueError("api_key_env must be the name of an environment variable that is set, and not the key itself")
-    key = os.environ.get(variable, "").strip()
-    if not re.fullmatch(r"[!-~]*", key):
-        raise ValueError(f"the key in {variable} has a space or a character that no key has")
-    return key

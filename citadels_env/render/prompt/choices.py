@@ -4,7 +4,10 @@ from citadels_env._tables.seat_table import SeatTable
 from citadels_env.catalogue.cards import CHARACTERS, cards_for
 from citadels_env.render.questions import named_card, named_seat, naming_effect, question
 
-ANSWER_FORMAT = 'Choose one of these actions. End your reply with a line that reads "Action: " and then its name.'
+ANSWER_FORMAT = (
+    "Choose one of these actions. You may reason first. The last line of your reply, and no other, must read "
+    '"Action: " and then the name of the action, with no number and nothing after it.'
+)
 
 _MEANINGS = {
     "gather gold": "take gold from the bank, instead of cards",

@@ -1,5 +1,6 @@
 """A chat server on loopback. Its bodies, statuses and headers are those of OpenAI's API reference."""
 
+import contextlib
 import json
 import re
 import threading
@@ -7,11 +8,24 @@ import time
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
+
+from citadels_agents import make_agent
+
 PROMPT_TOKENS, COMPLETION_TOKENS = 100, 7
+KEY = "sk-test-0123456789abcdef"
 
 
-def completion(content, finish_reason="stop", refusal=None):
-    message = {"role": "assistant", "content": content, "refusal": refusal}
+def bot_for(server, **parameters):
+    return make_agent("llm", **{"base_url": server.url, "model": "mock", **parameters})
+
+
+def act(bot, view):
+    return str(bot.act(view, np.random.default_rng(0)))
+
+
+def completion(content, finish_reason="stop", **fields):
+    message = {"role": "assistant", "content": content, "refusal": None, **fields}
     usage = {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": COMPLETION_TOKENS}
     return 200, {
         "id": "chatcmpl-1",
@@ -21,6 +35,13 @@ def completion(content, finish_reason="stop", refusal=None):
         "choices": [{"index": 0, "message": message, "logprobs": None, "finish_reason": finish_reason}],
         "usage": usage | {"total_tokens": sum(usage.values())},
     }
+
+
+GOLD = completion("Action: gather gold")
+
+
+def with_usage(answer, usage):
+    return answer[0], answer[1] | {"usage": usage}
 
 
 def failure(status, message, kind="server_error", code=None):
@@ -40,7 +61,10 @@ def some_action(request):
 
 
 class MockServer(ThreadingHTTPServer):
-    """Answers with the items of `script` and then with `default`. Each is (status, body), or makes one."""
+    """Answers with the items of `script` and then with `default`. Each is (status, body), or makes one.
+
+    The body of a redirect is its target, and the status None hangs up.
+    """
 
     request_queue_size = 128
 
@@ -49,7 +73,7 @@ class MockServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.default, self.delay, self.key = [], some_action, delay, None
         self.requests, self.keys, self.waiting, self.most_waiting = [], [], 0, 0
-        self.lock = threading.Lock()
+        self.headers, self.lock, self.slots = [], threading.Lock(), contextlib.nullcontext()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -59,15 +83,18 @@ class MockServer(ThreadingHTTPServer):
     def handle_error(self, request, address):
         """A client that has timed out hangs up."""
 
-    def answer(self, path, key, request):
+    def answer(self, path, headers, request):
+        key = headers["Authorization"].removeprefix("Bearer ")
         with self.lock:
+            self.headers.append(headers)
             self.requests.append(request)
             self.keys.append(key)
             answer = self.script.pop(0) if self.script else self.default
             self.waiting += 1
             self.most_waiting = max(self.most_waiting, self.waiting)
         try:
-            time.sleep(self.delay)
+            with self.slots:
+                time.sleep(self.delay)
             if path != "/v1/chat/completions":
                 return failure(404, f"Invalid URL (POST {path})", "invalid_request_error")
             if self.key not in (None, key):
@@ -84,11 +111,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, body = self.server.answer(self.path, self.headers["Authorization"].removeprefix("Bearer "), request)
+        status, body = self.server.answer(self.path, self.headers, request)
+        if status is None:
+            self.close_connection = True
+            return
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
         self.send_header("Content-Type", "text/html" if content.startswith(b"<") else "application/json")
         self.send_header("Content-Length", str(len(content)))
+        if 300 <= status < 400:
+            self.send_header("Location", body)
         if status >= 429:
             self.send_header("Retry-After-Ms", "5")
         self.end_headers()

@@ -1,39 +1,32 @@
 """The `llm` bot, through the real client, against a mock server."""
 
-import pickle
 import threading
-import traceback
+from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 from citadels_agents import make_agent
 from citadels_agents.llm import UnusableReplyError
 from citadels_agents.remote import ServiceError
 from citadels_env import Game
-from tests.agents.llm.mock_server import COMPLETION_TOKENS, PROMPT_TOKENS, completion, failure
+from tests.agents.llm.mock_server import (
+    COMPLETION_TOKENS,
+    GOLD,
+    KEY,
+    PROMPT_TOKENS,
+    act,
+    bot_for,
+    completion,
+    failure,
+    with_usage,
+)
 
 pytestmark = pytest.mark.integration
 
-KEY = "sk-test-0123456789abcdef"
-GOLD = completion("Action: gather gold")
 
-
-@pytest.fixture
-def view():
-    """The first turn of a game, where gold or cards may be gathered."""
-    game = Game(0, players=2)
-    while game.decision != "turn":
-        game.step(game.legal_actions()[0])
-    return game.view(game.actor)
-
-
-def bot_for(server, **parameters):
-    return make_agent("llm", **{"base_url": server.url, "model": "mock", **parameters})
-
-
-def act(bot, view):
-    return str(bot.act(view, np.random.default_rng(0)))
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr("citadels_agents.llm.server._FIRST_PAUSE", 0.001)
 
 
 def test_a_game_costs_one_call_for_each_real_choice(server):
@@ -76,7 +69,7 @@ def test_the_prompt_can_be_replaced(server, view):
 
 
 def test_a_chatty_reply_is_used_and_kept(server, view):
-    chat = "Great question! I could gather cards, but gold is safer.\n\n**Action:** Gather Gold \U0001f3f0"
+    chat = "Great question! I could gather cards, but gold is safer \U0001f3f0\n\n**Action:** Gather Gold"
     server.script, bot = [completion(chat)], bot_for(server)
     assert (act(bot, view), bot.note, bot.usage["calls"]) == ("gather gold", chat, 1)
 
@@ -85,9 +78,15 @@ def test_a_chatty_reply_is_used_and_kept(server, view):
     ("reply", "reason"),
     [
         (completion(""), "it is empty"),
-        (completion(None, "content_filter"), "it is empty"),
-        (completion(None, refusal="I cannot help with that."), "it names no action"),
-        (completion("I could gather cards, or I", "length"), "it was cut off"),
+        (completion(None, reasoning="Action: gather cards"), "it is empty"),
+        (completion("", reasoning_content="Action: gather cards"), "it is empty"),
+        (completion([{"type": "thinking", "text": "Action: gather cards"}]), "it is empty"),
+        (completion("I gather cards \ud83d"), "last line"),
+        (completion(None, refusal="Action: gather cards"), "it is a refusal"),
+        (completion("Action: gather cards\n", "length"), "it was cut off"),
+        (completion("Action: gather cards", "repetition"), "it was cut off"),
+        (completion("Action: gather cards", "tool_calls"), "it calls a tool"),
+        (completion("Action: gather cards", "function_call"), "it calls a tool"),
         (completion("Action: build palace"), "'build palace' is not legal now"),
     ],
 )
@@ -117,7 +116,7 @@ def test_after_the_last_attempt_there_is_an_error_and_no_move(server, view):
         failure(503, "The engine is currently overloaded"),
     ],
 )
-def test_the_client_retries_rate_limits_and_server_errors(server, view, error):
+def test_rate_limits_and_server_errors_are_retried(server, view, error):
     server.script, bot = [error, error, GOLD, error, error, error], bot_for(server, max_retries=2)
     assert act(bot, view) == "gather gold"
     with pytest.raises(ServiceError, match=error[1]["error"]["message"]):
@@ -125,12 +124,73 @@ def test_the_client_retries_rate_limits_and_server_errors(server, view, error):
     assert (len(server.requests), bot.usage["calls"], bot.usage["unusable_replies"]) == (6, 1, 0)
 
 
-def test_a_server_that_does_not_answer_times_out(server, view):
-    release = threading.Event()
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *[
+            completion(content, reason)
+            for reason in ("error", "abort", "content_filter", "unheard_of", None)
+            for content in ("Action: gather cards", None)
+        ],
+        (200, GOLD[1] | {"error": {"code": 502, "message": "The provider is down"}}),
+        (200, GOLD[1] | {"choices": [GOLD[1]["choices"][0] | {"error": {"code": 502, "message": "Lost"}}]}),
+        with_usage(completion(""), {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": 0}),
+    ],
+)
+def test_a_failure_under_status_200_is_the_services_and_is_paid_for(server, view, answer):
+    server.script, bot = [answer, GOLD, answer, answer], bot_for(server, max_retries=1)
+    assert act(bot, view) == "gather gold"
+    with pytest.raises(ServiceError):
+        act(bot, view)
+    assert all(request == server.requests[0] for request in server.requests)
+    assert [bot.usage[unit] for unit in ("calls", "prompt_tokens", "unusable_replies")] == [4, 4 * PROMPT_TOKENS, 0]
+
+
+@pytest.mark.parametrize(
+    "too_long",
+    [
+        failure(400, "request (4390 tokens) exceeds the available context size", "exceed_context_size_error", 400),
+        failure(500, "the request exceeds the available context size", "exceed_context_size_error", 500),
+        failure(400, "max_tokens must be at least 1, got -186.", "BadRequestError", 400),
+        failure(200, "This endpoint's maximum context length is 4096 tokens", code=400),
+    ],
+)
+def test_to_ramble_until_the_context_is_full_is_the_models_fault(server, view, too_long):
+    server.default = lambda request: too_long if len(request["messages"]) > 2 else completion("la " * 3000, "length")
+    bot = bot_for(server, max_retries=0)
+    with pytest.raises(UnusableReplyError, match="cut off"):
+        act(bot, view)
+    assert bot.usage["unusable_replies"] == 3
+    server.default = too_long
+    with pytest.raises(ServiceError, match=too_long[1]["error"]["message"][:7]):  # The question alone is too long.
+        act(bot, view)
+
+
+def test_a_server_that_does_not_answer_times_out_and_may_have_charged(server, view):
+    release, bot = threading.Event(), bot_for(server, timeout=0.05, max_retries=1)
     server.default = lambda request: release.wait(60) and GOLD
     with pytest.raises(ServiceError, match=r"timeout of 0\.05 s"):
-        act(bot_for(server, timeout=0.05, max_retries=1), view)
+        act(bot, view)
     release.set()
+    assert (bot.usage["calls"], bot.usage["unmetered_calls"]) == (2, 2)
+
+
+def test_a_lost_request_is_counted_unless_it_never_left(server, view):
+    server.script, bot = [(None, None), failure(504, "Gateway timeout"), GOLD], bot_for(server)
+    assert (act(bot, view), bot.usage["calls"], bot.usage["unmetered_calls"]) == ("gather gold", 3, 2)
+    with type(server)() as closed:
+        bot = bot_for(closed, max_retries=1)
+    with pytest.raises(ServiceError, match="cannot be reached"):
+        act(bot, view)
+    assert bot.usage["calls"] == 0
+
+
+def test_a_wait_in_the_servers_queue_is_no_timeout(server, view):
+    server.slots, server.delay, server.default = threading.Lock(), 0.25, GOLD
+    bots = [bot_for(server, timeout=2, max_retries=0) for _ in range(16)]
+    with ThreadPoolExecutor(16) as pool:
+        assert set(pool.map(act, bots, [view] * 16)) == {"gather gold"}
+    assert server.most_waiting > 8
 
 
 @pytest.mark.parametrize("body", [b"<html>Welcome</html>", b"{", b"null", {"choices": []}, {"error": "no model"}])
@@ -140,36 +200,29 @@ def test_a_body_that_is_no_completion_is_the_servers_failure(server, view, body)
         act(bot_for(server), view)
 
 
-def test_a_reply_without_usage_is_fine(server, view):
-    server.script, bot = [(200, {"choices": GOLD[1]["choices"]})], bot_for(server)
-    assert (act(bot, view), bot.usage["prompt_tokens"]) == ("gather gold", 0)
+@pytest.mark.parametrize(
+    ("usage", "counted"),
+    [
+        ({"completion_tokens": 70, "total_tokens": 170, "completion_tokens_details": {"reasoning_tokens": 60}}, 70),
+        ({"completion_tokens": 10, "total_tokens": 170, "completion_tokens_details": {"reasoning_tokens": 60}}, 70),
+        ({"completion_tokens": 10, "total_tokens": None, "prompt_tokens_details": {"cached_tokens": 90}}, 10),
+    ],
+)
+def test_reasoning_and_cached_tokens_are_counted_once(server, view, usage, counted):
+    server.script, bot = [with_usage(GOLD, {"prompt_tokens": 100, **usage})], bot_for(server)
+    act(bot, view)
+    assert +bot.usage == {"calls": 1, "prompt_tokens": 100, "completion_tokens": counted}
+
+
+@pytest.mark.parametrize("usage", [None, {}, {"prompt_tokens": 5}, {"prompt_tokens": 0, "completion_tokens": 0}])
+def test_a_call_without_usage_is_counted_as_unmetered(server, view, usage):
+    server.script, bot = [with_usage(GOLD, usage)], bot_for(server)
+    assert (act(bot, view), +bot.usage) == ("gather gold", {"calls": 1, "unmetered_calls": 1})
 
 
 def test_a_wrong_path_is_explained(server, view):
     with pytest.raises(ServiceError, match="such as /v1"):
         act(bot_for(server, base_url=server.url.removesuffix("/v1")), view)
-
-
-def test_the_key_goes_to_the_server_and_nowhere_else(server, view, monkeypatch):
-    monkeypatch.setenv("MY_KEY", f" {KEY}\r\n")
-    server.key, server.script = KEY, [completion(f"{KEY}\nAction: gather gold"), failure(400, f"Bad: {KEY}")]
-    bot = bot_for(server, api_key_env="MY_KEY")
-    act(bot, view)
-    assert server.keys == [KEY]
-    assert KEY.encode() not in pickle.dumps(bot)
-    with pytest.raises(ServiceError, match=r"Bad: \[key\]"):
-        act(bot, view)
-
-
-def test_a_wrong_or_missing_key_is_reported_at_once_and_not_shown(server, view, monkeypatch):
-    server.key = "another"
-    with pytest.raises(ServiceError, match="wants a key: set OPENAI_API_KEY"):
-        act(bot_for(server), view)
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    with pytest.raises(ServiceError, match="refused the key in OPENAI_API_KEY") as caught:
-        act(bot_for(server), view)
-    assert KEY not in "".join(traceback.format_exception(caught.value))
-    assert len(server.requests) == 2
 
 
 @pytest.mark.parametrize(
@@ -183,6 +236,8 @@ def test_a_wrong_or_missing_key_is_reported_at_once_and_not_shown(server, view, 
         ({"api_key_env": KEY}, "not the key itself"),
         ({"model": ""}, "model must be"),
         ({"prompt": "prompt.txt"}, "{question}"),
+        ({"extra_body": {"model": "another"}}, "cannot change `model`"),
+        ({"extra_body": {"temperature": 1}, "temperature": 0}, "cannot change `temperature`"),
         ({"attempts": 0}, "attempts"),
         ({"concurrency": 10**6}, "concurrency"),
     ],

@@ -9,11 +9,9 @@ from citadels_env import Replay
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.reply_log import BudgetError
 from citadels_experiments.tournament import run_tournament
-from tests.agents.llm.mock_server import COMPLETION_TOKENS, PROMPT_TOKENS, completion, failure, some_action
+from tests.agents.llm.mock_server import COMPLETION_TOKENS, KEY, PROMPT_TOKENS, completion, failure, some_action
 
 pytestmark = pytest.mark.integration
-
-KEY = "sk-test-0123456789abcdef"
 
 
 def config(server, games=4, rival="greedy", bot=None, **settings):
@@ -33,6 +31,7 @@ def stored(folder):
 
 def test_usage_is_summed_and_replies_are_kept_as_text_without_the_key(server, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     chat = f"</script><b>{KEY}</b>\n"
     server.key, server.script = KEY, [completion("Hm.")]
     server.default = lambda request: completion(chat + some_action(request)[1]["choices"][0]["message"]["content"])
@@ -76,6 +75,7 @@ def test_a_run_that_stops_for_any_reason_resumes_and_pays_for_no_move_twice(serv
     assert len(server.requests) == 9
 
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.script = [some_action, failure(401, f"Incorrect API key provided: {KEY}", "invalid_request_error")]
     with pytest.raises(RunError, match=r"'model' got no answer.*refused the key") as caught:
         run_tournament(config(server, bot={"max_retries": 0}), out)
