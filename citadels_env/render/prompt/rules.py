@@ -47,7 +47,7 @@ SWITCH_TEXTS = {
 
 @lru_cache(maxsize=64)
 def describe_rules(options: GameOptions, cast: tuple[str, ...], uniques: tuple[str, ...]) -> str:
-    draft = _DRAFTS.get(options.players, "Each player picks one.")
+    draft = _DRAFTS[options.players] if options.numbers.characters_each == 2 else "Each player picks one."
     rules = _RULES.format(players=options.players, numbers=options.numbers, max_rounds=options.max_rounds, draft=draft)
     return "\n".join([rules, *_cards(options, cast, uniques), *_variants(options)])
 
@@ -63,8 +63,9 @@ def _cards(options: GameOptions, cast: tuple[str, ...], uniques: tuple[str, ...]
     yield "\n# Districts, as name (type cost)"
     basics = {name: copies for name, copies in numbers.copies.items() if copies and name not in UNIQUE_NAMES}
     yield f"In the deck: {', '.join(f'{district(name)} x{copies}' for name, copies in basics.items())}."
-    yield "There is one of each unique district. Most work only once they are in your city:"
-    yield from (f"{district(name)}: {cards[name].text}" for name in uniques if numbers.copies[name])
+    if present := [name for name in uniques if numbers.copies[name]]:
+        yield "There is one of each unique district. Most work only once they are in your city:"
+        yield from (f"{district(name)}: {cards[name].text}" for name in present)
 
 
 def _variants(options: GameOptions) -> Iterator[str]:

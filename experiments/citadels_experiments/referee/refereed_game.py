@@ -6,12 +6,20 @@ from typing import Any
 import numpy as np
 
 from citadels_agents.driving.seated_game import SeatedGame
+from citadels_agents.remote import ServiceError
 from citadels_agents.seats import BotError, seat_rng
 from citadels_env import Action, Game
+from citadels_experiments.errors import RunError
 from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.compiled_seats import CompiledSeats
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Fault, Fixture, Job, Played
+
+
+def service_failure(error: BotError, bot: str) -> RunError | None:
+    """What stops the run, if the error is not the bot's but that of a service which it asked."""
+    cause = error.__cause__
+    return RunError(f"the bot {bot!r} got no answer: {cause}") if isinstance(cause, ServiceError) else None
 
 
 class RefereedGame(SeatedGame):
@@ -53,6 +61,8 @@ class RefereedGame(SeatedGame):
             return None
 
     def forfeit(self, seat: int, error: BotError) -> None:
+        if failure := service_failure(error, self._job.bots[self.fixture.bots[seat]].name):
+            raise failure
         self.faults.append(Fault(seat, self.steps, error))
         self.seats.pop(seat, None)
         self.waited_for.discard(seat)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
-from citadels_agents.remote import RemoteAgent, ServiceError
+from citadels_agents.remote import Allowance, CallRefusedError, RemoteAgent
 from citadels_agents.seats import BotError
 from citadels_env import ACTIONS, Action
 from citadels_experiments.errors import RunError
@@ -14,8 +14,13 @@ from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.games import Referee
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Played
-from citadels_experiments.referee.refereed_game import RefereedGame
-from citadels_experiments.referee.reply_log import LoggedReply, Place, place_of, spending
+from citadels_experiments.referee.refereed_game import RefereedGame, service_failure
+from citadels_experiments.referee.reply_log import BudgetError, LoggedReply, Place, place_of
+
+_LOST_COUNT = (
+    "budget.tokens cannot be held, because a call's tokens are unknown: the server reported no usage, or its answer "
+    "never came. Run again to go on. For a server that never reports usage, set budget.calls instead."
+)
 
 
 def play(
@@ -36,7 +41,7 @@ class _RemoteReferee(Referee):
         self.spared |= self.waited_for  # so that forced moves are not asked
         self.shared -= self.waited_for
         self.width = min((agent.concurrency for agent in remote.values()), default=1)
-        self.known, self.left, self.spent = known, left, Counter[str]()
+        self.known, self.allowance = known, Allowance(left)
         # Each call under way, with its lane, its game and the bot's usage before it.
         self.calls: dict[Future[Action], tuple[int, RefereedGame, Counter[str]]] = {}
         self.failure: RunError | None = None
@@ -59,7 +64,7 @@ class _RemoteReferee(Referee):
                         free.append(lane)
                         self.halted = table.is_paused()
                         yield table.played()
-                    elif self._can_afford_a_call():
+                    elif self.allowance.book(table.seats[seat].bot):
                         asked, view = table.seats[seat], table.game.view(seat)
                         before = asked.bot.usage.copy()
                         self.calls[pool.submit(asked.answer, view, table.rngs[seat])] = lane, table, before
@@ -74,6 +79,8 @@ class _RemoteReferee(Referee):
                     ready.append((lane, table))
         if self.failure:
             raise self.failure
+        if self.allowance.lost_count and ready and not self.halted:
+            raise BudgetError(_LOST_COUNT)
 
     def _advance_to_call(self, table: RefereedGame) -> int | None:
         """Play on, by the answers on record where there are any, and return the seat that must really be asked."""
@@ -90,10 +97,6 @@ class _RemoteReferee(Referee):
             else:
                 return seat
 
-    def _can_afford_a_call(self) -> bool:
-        promised = self.spent + Counter(calls=len(self.calls))
-        return all(promised[unit] < limit for unit, limit in self.left.items())
-
     def _take(self, call: Future[Action], table: RefereedGame, before: Counter[str]) -> LoggedReply:
         seat = table.actor
         agent, name = table.seats[seat].bot, self.job.bots[table.fixture.bots[seat]].name
@@ -101,13 +104,14 @@ class _RemoteReferee(Referee):
         try:
             action = int(call.result())
         except BotError as error:
-            if isinstance(error.__cause__, ServiceError):
-                self.failure, self.halted = RunError(f"the bot {name!r} got no answer: {error.__cause__}"), True
+            if failure := service_failure(error, name):
+                if not isinstance(error.__cause__, CallRefusedError):  # then the game waits for room in the budget
+                    self.failure, self.halted = failure, True
             else:
                 table.forfeit(seat, error)
                 fault = error.message
         else:
             table.game.step(ACTIONS[action])
         usage = {unit: int(count - before[unit]) for unit, count in agent.usage.items()}
-        self.spent += spending(usage)
+        self.allowance.settle(agent)
         return LoggedReply(*place, name, action, fault, str(agent.note), usage)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from citadels_agents.remote import spending
 from citadels_experiments.errors import RunError, check_version
 
 REPLIES = "replies.jsonl"
@@ -46,13 +47,6 @@ _ANSWER = TypeAdapter(LoggedReply)
 
 def place_of(game: int, history: Sequence[int]) -> Place:
     return game, len(history), zlib.crc32(" ".join([str(int(action)) for action in history]).encode())
-
-
-def spending(usage: Mapping[str, int]) -> Counter[str]:
-    """Usage in the units of a budget."""
-    return Counter(
-        calls=usage.get("calls", 0), tokens=usage.get("prompt_tokens", 0) + usage.get("completion_tokens", 0)
-    )
 
 
 def read_answers(path: Path) -> Iterator[LoggedReply]:

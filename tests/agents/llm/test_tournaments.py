@@ -1,7 +1,9 @@
 """The `llm` bot in real tournaments, against a mock server."""
 
 import json
+import shutil
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +11,15 @@ from citadels_env import Replay
 from citadels_experiments.errors import RunError, UserError
 from citadels_experiments.referee.reply_log import BudgetError
 from citadels_experiments.tournament import run_tournament
-from tests.agents.llm.mock_server import COMPLETION_TOKENS, KEY, PROMPT_TOKENS, completion, failure, some_action
+from tests.agents.llm.mock_server import (
+    COMPLETION_TOKENS,
+    KEY,
+    PROMPT_TOKENS,
+    completion,
+    failure,
+    some_action,
+    with_usage,
+)
 
 pytestmark = pytest.mark.integration
 
@@ -95,3 +105,49 @@ def test_a_model_that_gives_no_usable_reply_forfeits_or_stops_the_run(server, tm
     assert "I like trains." in json.dumps([frame.note for frame in results.replay(0).frames])
     with pytest.raises(UserError, match=r"no usable reply in 3 attempts.*I like trains"):
         run_tournament(config(server, on_fault="stop"), tmp_path / "stop")
+
+
+def test_a_budget_holds_for_retries_corrections_and_games_that_wait_together(server, tmp_path):
+    server.script, server.default = [completion("Action: pass", "error")], completion("Hm.")
+    with pytest.raises(BudgetError, match="used 5 calls"):
+        run_tournament(config(server, bot={"attempts": 9}, budget={"calls": 5}), tmp_path / "calls")
+    assert len(server.requests) == 5
+
+    server.default, server.requests = some_action, []
+    with pytest.raises(BudgetError, match="budget of 300 tokens"):
+        run_tournament(config(server, games=16, budget={"tokens": 300}), tmp_path / "tokens")
+    assert len(server.requests) == 3  # of 107 tokens each
+
+
+def test_a_budget_of_tokens_stops_a_run_whose_server_reports_none(server, tmp_path):
+    server.default = lambda request: with_usage(some_action(request), None)
+    with pytest.raises(BudgetError, match="reported no usage"):
+        run_tournament(config(server, budget={"tokens": 1000}), tmp_path)
+    assert len(server.requests) == 1
+    usage = run_tournament(config(server, budget={"calls": 1000}), tmp_path).summary["agents"]["model"]["usage"]
+    assert usage["calls"] == usage["unmetered_calls"] == len(server.requests)
+
+
+def test_nobody_forfeits_for_a_services_failure_even_inside_a_users_bot(server, tmp_path):
+    server.default = completion("Action: gather", "error")
+    (tmp_path / "mine.py").write_text(
+        "from citadels_agents.llm import LLMAgent\n"
+        "class Bot:\n"
+        "    def act(self, view, rng):\n"
+        f"        return LLMAgent({server.url!r}, 'mock', max_retries=0).act(view, rng)\n"
+    )
+    with pytest.raises(RunError, match=r"'model' got no answer.*finish_reason error"):
+        run_tournament(config(server, bot={"max_retries": 0}), tmp_path / "plain")
+    with pytest.raises(RunError, match=r"'mine' got no answer.*finish_reason error"):
+        run_tournament(config(server, agents={"mine": f"{tmp_path}/mine.py:Bot", "rival": "greedy"}), tmp_path / "own")
+
+
+def test_a_run_goes_on_from_a_reply_log_of_version_1(server, tmp_path):
+    """The sample has all 2 games, and a line that a kill tore."""
+    with pytest.raises(BudgetError):
+        run_tournament(config(server, games=2, budget={"calls": 0}), tmp_path)
+    sample = shutil.copy(Path(__file__).parents[2] / "samples/replies_v1.jsonl", tmp_path / "replies.jsonl")
+    answers = Path(sample).read_text().count('"note": "Let me think.')
+    results = run_tournament(config(server, games=2), tmp_path)
+    assert not server.requests and results.summary["agents"]["model"]["usage"]["calls"] == answers
+    assert "Let me think." in json.dumps([frame.note for frame in results.replay(1).frames])
