@@ -14,6 +14,7 @@ from citadels_env import Game, Replay, play_game
 from citadels_experiments.analysis import Chance, Move, Review, advise, review
 from citadels_experiments.analysis.estimates import Estimates
 from citadels_experiments.play.advice.charts import text_chart
+from tests.agents.networks.models import model_with_logits
 from tests.experiments.command_line import run
 from tests.project import SAMPLES
 
@@ -212,12 +213,78 @@ def test_the_advise_command_prints_json_or_a_table(capsys, tmp_path):
     assert "Player 1 Thief 100%" in words
 
 
-def test_the_advise_command_says_what_it_had_to_invent(capsys, tmp_path):
+def test_the_advise_command_asks_for_what_the_choices_hang_on(capsys, tmp_path):
     position = copy.deepcopy(BUILD)
     position["players"][0]["hand"] = 2
     result = run(capsys, "advise", saved(tmp_path, position), "--bot", QUICK)
-    assert result.status == 0
-    assert "drawn at random:\n  Hand: " in result.err
+    assert (result.status, result.out) == (2, "")
+    assert "Fill in: players[0].hand" in result.err
+
+
+class Counts(Noisy):
+    """Its chance is a tenth for each coin that its first card costs, and it dwells on dear cards."""
+
+    def search(self, view, rng):
+        cost = view.options.numbers.cost[view.hand[0]]
+        lines = [ActionReport(action, 1 + 100 * cost, (cost / 10,) * 4) for action in view.legal_actions()]
+        return SearchReport(view.seat, tuple(lines), 0)
+
+
+def test_several_guesses_at_a_position_are_averaged_with_an_error_that_covers_them():
+    positions = [last_turn({"hand": [card]}, {}) for card in ("tavern", "manor", "palace", "docks")]  # 1, 3, 5 and 3
+    best = advise([Game.from_position(position).view(0) for position in positions], Counts(), searches=4).actions[0]
+    assert (best.win, best.error) == pytest.approx((0.3, np.std([0.1, 0.3, 0.5, 0.3], ddof=1) / 2))
+
+
+def test_the_advise_command_averages_over_what_was_left_out_and_says_so(capsys, tmp_path):
+    file = saved(tmp_path, last_turn({"gold": 3, "hand": 1, "city": SIX}, {}))
+    advice = json.loads(run(capsys, "advise", file, "--bot", QUICK, "--searches", 40, "--json").out)
+    gold = next(line for line in advice["actions"] if line["action"] == "gather gold")
+    assert advice["averaged_over"] == ["players[0].hand"]
+    assert 0.1 < gold["win"] < 0.9 and gold["error"] > 0.04  # Each hand wins or loses for sure.
+
+
+def test_choices_that_cannot_be_told_apart_are_level():
+    view = Game(0, crown=0).view(0)
+    assert len(advise(view, Noisy()).level) == 5
+    assert advise(view, Noisy(bonus=0.2)).as_dict()["level"] == [str(view.legal_actions()[0])]
+
+
+def test_the_headline_is_the_share_of_each_stake_that_was_given_away():
+    def share(*choices):
+        return Review(0, tuple(Move(1, 1, "", "", "", 0, 0, 0, False, *choice) for choice in choices), ()).loss_share
+
+    assert share((0.3, 0.3), (0, 0.2)) == share((0.03, 0.03), (0, 0.02), (0, 0)) == pytest.approx(0.5)
+    assert share() == 0
+
+
+def test_advice_sees_a_win_that_takes_several_moves_which_the_network_shuns(tmp_path):
+    """We have 9 points and 1 gold. Gathering and income give the 5 for the Palace, which makes 16 against 15."""
+    model_with_logits({"end turn": 50}).save(tmp_path / "model.safetensors")
+    position = last_turn({"gold": 1, "hand": ["palace"], "city": SIX}, {"took_income": False})
+    game, champion = Game.from_position(position), make_agent("champion", checkpoint=tmp_path, simulations=64)
+    for level in ({"gather gold", "take income"}, {"take income"}, {"build palace"}):
+        advice = advise(game.view(0), champion, searches=4)
+        assert {str(line.action): line.win for line in advice.level} == dict.fromkeys(level, 1.0)
+        game.step(min(level))
+
+
+@pytest.mark.parametrize("bot", ["champion", "ppo"])
+def test_under_house_rules_games_are_played_to_their_end(bot):
+    """We trail on points, and are two cheap districts from completing first. The network cannot see the bonus."""
+    rival = {"gold": 2, "hand": 2, "city": ["palace", "cathedral", "castle", "town_hall"]}
+    me = {
+        "gold": 4,
+        "hand": ["docks", "manor"],
+        "city": SIX[:5],
+        "offered": ["assassin", "thief", "magician", "king", "bishop"],
+    }
+    position = {"seat": 0, "round": 8, "face_up": ["architect", "merchant"], "players": [me, rival, {}, {}]}
+    small, large = (
+        advise(Game.from_position(position, house_rules={"first_bonus": bonus}).view(0), bot, searches=4).actions[0].win
+        for bonus in (0, 60)
+    )
+    assert large - small > 0.4
 
 
 def test_the_review_command_prints_json_or_a_chart_and_advise_opens_any_of_its_steps(capsys, tmp_path):
@@ -233,7 +300,7 @@ def test_the_review_command_prints_json_or_a_chart_and_advise_opens_any_of_its_s
     assert f"[red]<b>First: choices {len(moves)}, clear mistakes" in result.out
     assert "round 1" in result.out
     assert "First" in (html := page.read_text("utf-8"))
-    assert "<b>First" not in html and "\\u003cb\\u003eFirst" not in html
+    assert "<b>First" not in html
     assert "already exists" in run(capsys, "review", file, "--seat", 0, "--html", page).err
 
 

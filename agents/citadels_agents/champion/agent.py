@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import Any
 
@@ -10,7 +10,8 @@ import numpy as np
 from torch import nn
 
 from citadels_agents.champion.belief import Belief
-from citadels_agents.champion.elimination import eliminate
+from citadels_agents.champion.elimination import Simulate, eliminate
+from citadels_agents.champion.plans import as_array, best_plans
 from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
@@ -20,6 +21,7 @@ from citadels_agents.parameters import real_number
 from citadels_agents.registry import make_agent
 from citadels_agents.search import ActionReport, SearchReport
 from citadels_agents.search.obvious import obvious_move
+from citadels_agents.search.trained import is_trained_for
 from citadels_env import ACTIONS, Action, GameOptions, View
 from citadels_env.bot_api import NO_ACTION, RANKS, Verb, actions
 from citadels_env.common.names import whole_number
@@ -32,14 +34,15 @@ MAX_THREADS = 256
 _FARTHEST = 8.0  # a logit further than this below the best counts as this far
 _LOOSE = 3.0  # the temperature at which the network stands for a rival that is like no other model
 _MOST_DRAFTS = 1024
+_PLAYOUT_COST = 8  # a game that is played to its end counts as this many simulations
+_FEWEST_PLAYOUTS = 8  # of each action
 
 
 class ChampionAgent:
     """Search guided by a trained network. docs/champion.md explains it.
 
     A decision takes at most `simulations` and about `seconds`. `checkpoint` and `network` are those of `ppo`. `trust`
-    is the chance of winning that one unit of the network's logit counts for. It remembers what it has seen of its
-    rivals, so each seat needs its own, and a `reset` between games.
+    is the head start, as a chance of winning, of an action that the network likes e times as much as another.
     """
 
     _mixes = True  # its picks and the characters that it names, since a rival that foresees them gains by it
@@ -68,11 +71,10 @@ class ChampionAgent:
         )
 
     def _model_rivals(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
-        self._models, self._prior = models, prior
-        self.reset()
+        self._models, self._belief = models, Belief(models, prior)
 
     def reset(self, seat: int | None = None, options: GameOptions | None = None) -> None:
-        self._belief = Belief(self._models, self._prior)
+        """Nothing needs forgetting. Having this method gets each seat a copy, which then reads each round once."""
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
         obvious = obvious_move(view.record) if view.legal_actions() else NO_ACTION
@@ -81,28 +83,52 @@ class ChampionAgent:
 
     def search(self, view: View, rng: np.random.Generator) -> SearchReport:
         """Report on each legal action, the chosen one first."""
-        deadline, legal = time.monotonic() + self._seconds, np.array(choices_of(view), np.int64)
-        self._own.player.check_table(view)
-        record = np.frombuffer(view.record.data, view.record.dtype)
-        logits = self._own.answers(record, view.options)["logits"][0, : len(legal)].astype(float)
-        priors = (logits - logits.max()).clip(min=-_FARTHEST)
+        legal = np.array(choices_of(view), np.int64)
+        priors = self._preferences(view)
         if self._mixes:  # With this noise, the best score is a draw from policy x exp(chance / trust).
             priors += rng.gumbel(size=len(legal)) * np.isin(actions.VERB[legal], (Verb.PICK, Verb.NAME))
-        self._belief.see(view, rng)
+        return self._report(view, legal, self._trust * priors, self._simulations, self._simulator(view, rng))
+
+    def analyse(self, view: View, rng: np.random.Generator) -> Iterator[SearchReport]:
+        """Independent reports without end, for advice. They cost more than `search`, and their chances are truer.
+
+        Each action is followed by the best plan for the rest of the turn. At a table that the network was not trained
+        for, games are played to their end.
+        """
+        priors = self._trust * self._preferences(view)
+        plans = as_array(best_plans(view, self._simulator(view, rng)))
+        to_the_end = not is_trained_for(self._judge.player.model.origin, view)
+        playouts = max(self._simulations // _PLAYOUT_COST, _FEWEST_PLAYOUTS * len(plans))
+        while True:
+            simulator = self._simulator(view, rng, to_the_end)
+            yield self._report(view, plans, priors, playouts if to_the_end else self._simulations, simulator)
+
+    def _preferences(self, view: View) -> np.ndarray:
+        """The network's logit of each legal action, less that of its favourite."""
+        count = len(choices_of(view))
+        self._own.player.check_table(view)
+        record = np.frombuffer(view.record.data, view.record.dtype)
+        logits = self._own.answers(record, view.options)["logits"][0, :count].astype(float)
+        return np.asarray((logits - logits.max()).clip(min=-_FARTHEST))
+
+    def _simulator(self, view: View, rng: np.random.Generator, to_the_end: bool = False) -> Simulate:
+        """Plays actions or plans in fresh worlds, which are drawn from one set of drafts."""
         drafts, weights = self._weighted_drafts(view, rng)
         policies = [self._judge, self._own, *self._models]
 
-        def chances(running: np.ndarray, worlds: int) -> np.ndarray:
-            return simulate(view, policies, resample(drafts, weights, worlds, rng), legal[running], self._threads)
+        def chances(plans: np.ndarray, worlds: int) -> np.ndarray:
+            return simulate(view, policies, resample(drafts, weights, worlds, rng), plans, self._threads, to_the_end)
 
+        return chances
+
+    def _report(self, view: View, plans: np.ndarray, priors: np.ndarray, budget: int, play: Simulate) -> SearchReport:
+        """`plans` has one for each legal action."""
+        legal, deadline = view.legal_actions(), time.monotonic() + self._seconds
         ranking, visits, sums = eliminate(
-            self._trust * priors, view.seat, view.players, self._simulations, deadline, chances
+            priors, view.seat, view.players, budget, deadline, lambda running, worlds: play(plans[running], worlds)
         )
-        values = [
-            tuple((total / count).clip(0, 1).tolist()) if count else ()
-            for total, count in zip(sums, visits, strict=True)
-        ]
-        lines = (ActionReport(ACTIONS[legal[index]], int(visits[index]), values[index]) for index in ranking)
+        values = (sums / np.maximum(visits, 1)[:, None]).clip(0, 1).tolist()
+        lines = (ActionReport(legal[i], int(visits[i]), tuple(values[i]) if visits[i] else ()) for i in ranking)
         return SearchReport(view.seat, tuple(lines), tree_bytes=0)
 
     def character_odds(self, view: View, rng: np.random.Generator) -> np.ndarray:
@@ -115,11 +141,12 @@ class ChampionAgent:
 
     def _weighted_drafts(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Drafts that fit the view, each with a model for each rival; and how likely those were to pick like that."""
+        self._belief.see(view)
         count = min(max(self._simulations // 2, 16), _MOST_DRAFTS)
         drafts, models = sample_drafts(view, view.record, count, rng), self._belief.draw(count, rng)
         drafts["policy"] = FIRST_RIVAL + models
         drafts["policy"][:, view.seat] = OWN
-        now, each = view.record.now, 2 if view.players <= 3 else 1
+        now, each = view.record.now, view.options.numbers.characters_each
         slots = [
             slot for slot in rivals_picks(view, now.slot) if int(now.revealed[now.slot_seat[slot]]).bit_count() < each
         ]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from citadels_agents.champion.past import past_drafts
 from citadels_agents.champion.policies import PolicyModel
 from citadels_agents.champion.worlds import likelihoods, rivals_picks, sample_drafts
-from citadels_env import View
-from citadels_env.bot_api import FIRST_RANK, LAST_RANK, MAX_SEATS, State
+from citadels_env import GameOptions, View
+from citadels_env.bot_api import MAX_SEATS
 
 _DRAFTS = 64  # for judging a round's picks
 _ALIKE = 0.9  # at a table of one kind of player, the share of the seats that is sure to be of that kind
@@ -23,9 +24,7 @@ class Belief:
             [_ALIKE * np.eye(len(models)) + (1 - _ALIKE) * np.array(prior), prior]
         )  # [table, model]
         self._table_prior = np.append(prior, 1 / 3)
-        self.evidence = np.ones((MAX_SEATS, len(models)))
-        self._at_pick: View | None = None
-        self._since = 0  # the events before that pick
+        self._start_over(None)
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """[count, seat] the number of a model."""
@@ -34,32 +33,22 @@ class Belief:
         cumulative = joint.cumsum(axis=2)[rng.choice(len(weights), count, p=weights / weights.sum())]
         return (cumulative > rng.random((count, MAX_SEATS, 1)) * cumulative[:, :, -1:]).argmax(axis=2)
 
-    def see(self, view: View, rng: np.random.Generator) -> None:
-        """Call at each decision. A round's picks are judged at the next round's first."""
-        earlier = self._at_pick
-        if earlier is not None and view.round != earlier.round:
-            self._at_pick = None
-            if view.round < earlier.round or (view.seat, view.options) != (earlier.seat, earlier.options):
-                self.evidence[:], self._since = 1, 0
-            elif (ended := self._with_reveals(earlier, view)) is not None:
-                drafts, slots = sample_drafts(earlier, ended, _DRAFTS, rng), rivals_picks(earlier, ended.now.slots)
-                self.evidence[: view.players] *= likelihoods(earlier, drafts, slots, self._models, rng).mean(axis=0)
-                self.evidence = np.maximum(self.evidence / self.evidence.max(axis=1, keepdims=True), _LEAST)
-        if view.decision == "pick" and len(self._models) > 1:
-            self._at_pick = view
-            self._since += len(view.events(self._since))
+    def see(self, view: View) -> None:
+        """Weigh the picks of every finished round in the view's log. The result depends on that view alone."""
+        if (view.seat, view.options) != self._viewer or not view.log.startswith(self._log):
+            self._start_over((view.seat, view.options))
+        if view.round == self._round or len(self._models) == 1:
+            return
+        events = view.events(self._since)
+        for at_pick, ended in past_drafts(view, events):
+            rng = np.random.default_rng(at_pick.round)
+            drafts, slots = sample_drafts(at_pick, ended, _DRAFTS, rng), rivals_picks(at_pick, ended.now.slots)
+            self.evidence[: view.players] *= likelihoods(at_pick, drafts, slots, self._models, rng).mean(axis=0)
+            self.evidence = np.maximum(self.evidence / self.evidence.max(axis=1, keepdims=True), _LEAST)
+        self._since += max((index for index, event in enumerate(events) if event.kind == "round"), default=0)
+        self._log, self._round = view.log, view.round
 
-    def _with_reveals(self, earlier: View, view: View) -> State | None:
-        """The earlier view's record, with what the rest of its round showed. None if that does not give the picks."""
-        ended = earlier.record.copy()
-        ended.now.slot, ended.now.called = ended.now.slots, LAST_RANK
-        for event in view.events(self._since):
-            if event.kind == "theater":
-                break
-            if event.kind == "round":
-                return ended if event.amount == earlier.round + 1 else None
-            if event.kind == "reveal" and event.seat is not None:
-                ended.now.revealed[event.seat] |= 1 << FIRST_RANK + view.cast.index(str(event.subject))
-            elif event.kind == "kill":
-                ended.now.killed = FIRST_RANK + view.cast.index(str(event.subject))
-        return None
+    def _start_over(self, viewer: tuple[int, GameOptions] | None) -> None:
+        self.evidence = np.ones((MAX_SEATS, len(self._models)))
+        self._viewer, self._log, self._round = viewer, b"", 0  # of the view that `evidence` is for
+        self._since = 0  # the events before that view's round

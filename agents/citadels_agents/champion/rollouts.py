@@ -1,4 +1,4 @@
-"""Playing a world on to the next round's picks, where the network's value judges it for each seat."""
+"""Playing a world on to the next round's picks, where the network's value judges it, or else to its end."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -28,12 +28,14 @@ from citadels_env.bot_api import (
     jit,
     sample_world,
 )
-from citadels_env.compiling import Ints, Record, array_of, assign, field, mix
+from citadels_env.compiling import Record, array_of, assign, field, mix
 from citadels_env.compiling.scratch import on_stack
+from citadels_env.options import MAX_ROUNDS
 
 JUDGE, OWN, FIRST_RIVAL = range(3)
 """Among a search's policies: the one whose value is used, the searcher's own, and then the models of its rivals."""
 NOTHING = 127  # is asked
+MAX_STEPS = 12  # of a plan
 
 _QUANTILES = 1024
 _GUMBEL = -np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))
@@ -50,12 +52,16 @@ class World(Record):
 
 class Playout(Record):
     policy: Any = field(np.int8, MAX_SEATS)
+    plan: Any = field(np.int16, MAX_STEPS + 1)  # the searcher's moves in this turn, and then NO_ACTION
+    planned: int = field(np.int8)  # how many of those it has made
+    last_round: int = field(np.int64)  # to be played before the game is judged
     asked: int = field(np.int8)  # the policy for which Python has to answer before it goes on, or NOTHING
     judged: int = field(np.int64)  # bits: seats
     chances: Any = field(np.float64, MAX_SEATS)  # of winning
 
 
 Worlds = Annotated[Any, array_of(World)]
+Plans = Annotated[Any, array_of(np.int64, 2)]
 Rollouts = Annotated[Any, array_of(Playout)]
 
 
@@ -64,7 +70,7 @@ def _seed_of_choice(g: State) -> int:
     """Common random numbers: a like choice in another branch of the same world gets the same seed."""
     turn = g.turn
     stage = turn.gathered + 2 * turn.took_income + 4 * turn.builds + 32 * turn.ability_uses + 256 * g.chosen.total
-    about = ((stage * 256 + g.decision) * MAX_SEATS + g.actor) * 2 + g.round_number % 2
+    about = ((stage * 256 + g.decision) * MAX_SEATS + g.actor) * (MAX_ROUNDS + 1) + g.round_number
     return derive(g.seed, Purpose.BOT, about)
 
 
@@ -89,11 +95,23 @@ def _has_answer(g: State, rollout: Playout, policy: int, sources: Sources, answe
 
 
 @jit
-def _play_on(g: State, rollout: Playout, round_number: int, sources: Sources, answer: Verdict) -> None:
+def _follows_plan(g: State, view: State, rollout: Playout) -> bool:
+    """A plan waits while its next move is not legal, and lapses with the turn."""
+    action = rollout.plan[rollout.planned]
+    is_same_turn = g.actor == view.actor and g.now.called == view.now.called and g.round_number == view.round_number
+    return action != NO_ACTION and is_same_turn and is_legal(g, action)
+
+
+@jit
+def _play_on(g: State, view: State, rollout: Playout, sources: Sources, answer: Verdict) -> None:
     """Until every seat is judged, the game ends, or Python has to answer."""
     while not is_over(g):
         policy, action, is_known = rollout.policy[g.actor], NO_ACTION, False
-        if g.round_number > round_number and g.decision == Decision.PICK and not has_bit(rollout.judged, g.actor):
+        is_due = g.round_number > rollout.last_round and g.decision == Decision.PICK
+        if _follows_plan(g, view, rollout):
+            action = rollout.plan[rollout.planned]
+            rollout.planned += 1
+        elif is_due and not has_bit(rollout.judged, g.actor):
             if not _has_answer(g, rollout, JUDGE, sources, answer):
                 return
             rollout.chances[g.actor] = (answer.value * (g.players - 1) + 1) / g.players
@@ -116,9 +134,9 @@ def _play_on(g: State, rollout: Playout, round_number: int, sources: Sources, an
 
 @entry
 def _start(
-    view: State, worlds: Worlds, actions: Ints, sources: Sources, games: Games, rollouts: Rollouts, answers: Answers
+    view: State, worlds: Worlds, plans: Plans, sources: Sources, games: Games, rollouts: Rollouts, answers: Answers
 ) -> None:
-    """Play each action in each world. The last three arrays are in the order [world, action].
+    """Play each plan in each world. The last three arrays are in the order [world, plan].
 
     If Python will never be asked, one game and one answer will do for all.
     """
@@ -126,15 +144,16 @@ def _start(
     for number in range(len(worlds)):
         sample_world(view, view.actor, world, worlds[number].seed)
         assign(world.secrets, worlds[number].secrets)
-        for place in range(len(actions)):
-            index = number * len(actions) + place
+        for place in range(len(plans)):
+            index = number * len(plans) + place
             g, rollout = games[index % len(games)], rollouts[index]
             copy_game(world, g)
-            advance(g, actions[place])
+            for step in range(MAX_STEPS + 1):
+                rollout.plan[step] = plans[place, step] if step < plans.shape[1] else NO_ACTION
             for seat in range(MAX_SEATS):
                 rollout.policy[seat] = worlds[number].policy[seat]
             rollout.asked = NOTHING
-            _play_on(g, rollout, view.round_number, sources, answers[index % len(answers)])
+            _play_on(g, view, rollout, sources, answers[index % len(answers)])
 
 
 @entry
@@ -142,21 +161,30 @@ def _go_on(view: State, sources: Sources, games: Games, rollouts: Rollouts, answ
     """After Python has answered all that was asked."""
     for index in range(len(rollouts)):
         if rollouts[index].asked != NOTHING:
-            _play_on(games[index], rollouts[index], view.round_number, sources, answers[index])
+            _play_on(games[index], view, rollouts[index], sources, answers[index])
 
 
 def simulate(
-    view: View, policies: Sequence[PolicyModel], worlds: np.ndarray, actions: np.ndarray, threads: int
+    view: View,
+    policies: Sequence[PolicyModel],
+    worlds: np.ndarray,
+    plans: np.ndarray,
+    threads: int,
+    to_the_end: bool = False,
 ) -> np.ndarray:
-    """[world, action, seat] chances of winning. They do not depend on `threads`."""
-    sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(actions)), Playout.dtype)
+    """[world, plan, seat] chances of winning, for [plan] single actions or [plan, step] several.
+
+    They do not depend on `threads`.
+    """
+    sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(plans)), Playout.dtype)
+    rollouts["last_round"], plans = MAX_ROUNDS if to_the_end else view.round, plans.reshape(len(plans), -1)
     is_compiled = sources["address"].all()
 
     def work(share: slice) -> None:
         mine = rollouts[share].reshape(-1)
         games, answers = (np.zeros(1 if is_compiled else len(mine), kind.dtype) for kind in (State, Verdict))
-        _start.unchecked(view.record, worlds[share], actions, sources, games, mine, answers)
-        while len(asked := np.setdiff1d(mine["asked"], NOTHING)):
+        _start.unchecked(view.record, worlds[share], plans, sources, games, mine, answers)
+        while not is_compiled and len(asked := np.setdiff1d(mine["asked"], NOTHING)):
             for policy in asked:
                 waiting = mine["asked"] == policy
                 answers[waiting] = policies[policy].answers(games[waiting], view.options)

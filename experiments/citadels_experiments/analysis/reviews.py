@@ -18,6 +18,7 @@ from citadels_experiments.analysis.searches import (
     analyst,
     checked_searches,
     estimate,
+    searches_of,
 )
 
 _FIRST_LOOK = 4  # The first look at a choice takes one in this many of the searches.
@@ -39,6 +40,10 @@ class Move:
     win: float
     """The chance of winning after the move."""
     mistake: bool
+    behind: float = 0.0
+    """The difference between `best` and `played`, whether or not it is more than noise."""
+    stake: float = 0.0
+    """The difference between the best action and the worst."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +62,28 @@ class Review:
     """The chance of winning after each choice, in the order of play, and 1 or 0 at the end of a finished game."""
 
     @property
+    def mistakes(self) -> tuple[Move, ...]:
+        return tuple(move for move in self.moves if move.mistake)
+
+    @property
+    def loss_share(self) -> float:
+        """The share of the stake that a choice gave away, on average: 0 for the best actions, and 1 for the worst.
+
+        Unlike `total_loss`, it does not shrink when a seat falls behind. A negligible stake counts for less.
+        """
+        scales = [max(move.stake, NEGLIGIBLE) for move in self.moves]
+        lost = sum(move.behind / scale for move, scale in zip(self.moves, scales, strict=True))
+        counted = sum(move.stake / scale for move, scale in zip(self.moves, scales, strict=True))
+        return lost / counted if counted else 0.0
+
+    @property
     def total_loss(self) -> float:
         return float(sum(move.loss for move in self.moves))
 
     def as_dict(self) -> dict[str, Any]:
         moves, chances = [*map(asdict, self.moves)], [*map(asdict, self.chances)]
-        return {"seat": self.seat, "moves": moves, "chances": chances, "total_loss": self.total_loss}
+        totals = {"loss_share": self.loss_share, "total_loss": self.total_loss}
+        return {"seat": self.seat, "moves": moves, "chances": chances, **totals}
 
 
 def review(
@@ -105,17 +126,18 @@ def _judge(
 ) -> Move:
     """A first look finds the best action, and fresh searches measure its lead. The highest of several noisy values is
     too high, so the searches that chose it would overstate the loss."""
-    legal = view.legal_actions()
-    estimates = estimate(bot, view, max(MIN_SEARCHES, searches // _FIRST_LOOK), rng)
+    legal, fresh = view.legal_actions(), searches_of(bot, view, rng)
+    estimates = estimate(fresh, max(MIN_SEARCHES, searches // _FIRST_LOOK), view)
     played, best = legal.index(action), int(estimates.means.argmax())
     if estimates.lead(best, played).value > NEGLIGIBLE:
-        estimates = estimate(bot, view, searches, rng)
+        estimates = estimate(fresh, searches, view)
     if estimates.lead(best, played).value <= 0:
         best = played
     lead = estimates.lead(best, played)
     mistake = lead.is_clearly_positive(choices)
     loss, win = lead.value if mistake else 0.0, estimates.win(played).value
     move = Move(step, view.round, view.decision, str(action), str(legal[best]), loss, lead.error, win, mistake)
+    move = replace(move, behind=lead.value, stake=float(np.ptp(estimates.means)))
     if not (mistake and commute(view, action, legal[best])):
         return move
     # The bot's action is still open, and its search only doubts that it will be found. So judge as if it came first.
@@ -124,4 +146,4 @@ def _judge(
         again = _judge(bot, step, later, action, searches, choices, rng)
         if again.mistake and again.best in map(str, legal):
             return replace(again, win=win)
-    return replace(move, loss=0.0, mistake=False)
+    return replace(move, loss=0.0, mistake=False, behind=0.0)

@@ -1,19 +1,19 @@
 """`citadels advise`"""
 
 import json
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 from citadels_agents.specs import BotSpec
-from citadels_env import Game
-from citadels_env.common.names import whole_number
+from citadels_env import Game, View
+from citadels_env.common.names import letters, whole_number
+from citadels_env.options import SEED_LIMIT
 from citadels_env.replays import FORMAT
 from citadels_experiments._support.replay_files import open_replay
-from citadels_experiments._support.text import printable
 from citadels_experiments.analysis import advise
 from citadels_experiments.analysis.advice import check_is_to_decide
 from citadels_experiments.analysis.searches import DEFAULT_BOT, DEFAULT_SEARCHES, analyst, checked_searches
@@ -25,7 +25,7 @@ from citadels_experiments.play.display.terminal import make_console
 from citadels_experiments.play.display.words import find_seat, seat_names
 from citadels_experiments.referee.building import build_here
 
-_OTHER_DEALS = 4  # that a position is loaded with, to find what it leaves to chance
+_DEALS = 64  # A position is loaded at least this often, to find what it leaves to chance.
 
 
 def command(
@@ -45,16 +45,19 @@ def command(
     with users_mistake(file):
         view = game.view(game.actor or 0 if seat is None else find_seat(seat, names))
         check_is_to_decide(view)
-        if position is not None:
-            _check_is_written_for(position, game, seed)
+        views = [view] if position is None else _possible_views(position, view.seat, max(searches, _DEALS), seed)
+        left_out = _differences(views)
+        if any(other.legal_actions() != view.legal_actions() for other in views):
+            cause = f"the choices of seat {view.seat} hang on something that it knows and the position leaves out"
+            raise ValueError(f"{cause}. Fill in: {', '.join(left_out)}")
     with users_mistake():
         agent = analyst(build_here(BotSpec.parse(bot)))
         with progress_bar("Searches") as progress:
-            advice = advise(view, agent, searches=searches, seed=seed, progress=progress)
+            advice = advise(views, agent, searches=searches, seed=seed, progress=progress)
     if as_json:
-        print(json.dumps(advice.as_dict()))
+        print(json.dumps(advice.as_dict() | {"names": names, "averaged_over": left_out}))
     else:
-        make_console().print(*advice_parts(advice, view, names), sep="\n")
+        make_console().print(*advice_parts(advice, view, names, left_out), sep="\n")
 
 
 def _is_replay(file: Path) -> bool:
@@ -79,12 +82,30 @@ def _from_replay(file: Path, step: int | None) -> tuple[Game, list[str]]:
     return game, seat_names(replay.names)
 
 
-def _check_is_written_for(position: Mapping[str, Any], game: Game, seed: int) -> None:
-    """Advice rests on all that the seat knows, so none of that should have been invented without a word."""
-    seat, viewer = game.actor or 0, (game.start or {})["seat"]
-    if viewer not in (None, seat):
+def _possible_views(position: Mapping[str, Any], seat: int, count: int, seed: int) -> list[View]:
+    """The seat's one view; or `count` guesses at it, if the position leaves out something that the seat would know."""
+    unseeded = {key: value for key, value in position.items() if letters(key) != "chance"}
+    seeds = np.random.default_rng(seed).integers(SEED_LIMIT, size=count).tolist()
+    games = [Game.from_position(unseeded, each) for each in seeds]
+    if (viewer := (games[0].start or {})["seat"]) not in (None, seat):
         raise ValueError(f"the position is as seat {viewer} sees it, but seat {seat} is to decide")
-    others = [str(Game.from_position(position, seed + n).view(seat)).splitlines() for n in range(1, _OTHER_DEALS + 1)]
-    if invented := [line for line in str(game.view(seat)).splitlines() if any(line not in other for other in others)]:
-        note = f"Note: the position leaves out things that seat {seat} would know. These were drawn at random:"
-        print(printable("\n  ".join([note, *map(str.strip, invented)])), file=sys.stderr)
+    views = [game.view(seat) for game in games]
+    return views if _differences(views) else views[:1]
+
+
+def _differences(views: list[View]) -> list[str]:
+    """The keys of the seat's position that are not the same in all these views."""
+    first, *others = (dict(_leaves(view.position(), "")) for view in views)
+    keys = (key for other in others for key in first | other if first.get(key) != other.get(key))
+    return list(dict.fromkeys(keys))
+
+
+def _leaves(part: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(part, dict):
+        for key, value in part.items():
+            yield from _leaves(value, f"{path}.{key}".lstrip("."))
+    elif path == "players":
+        for seat, player in enumerate(part):
+            yield from _leaves(player, f"players[{seat}]")
+    else:
+        yield path, part

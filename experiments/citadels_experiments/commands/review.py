@@ -45,7 +45,7 @@ def command(
         with progress_bar("Choices") as progress:
             result = review(replay, number, agent, searches=searches, seed=seed, progress=progress)
     if as_json:
-        print(json.dumps(result.as_dict()))
+        print(json.dumps(result.as_dict() | {"names": names}))
     else:
         console = make_console()
         console.print(*review_parts(result, names, console, every_move), sep="\n")

@@ -44,7 +44,7 @@ def read_mapping(path: str | os.PathLike[str], verbatim: Collection[str] = ()) -
     return data
 
 
-def find_config(name_or_path: str | os.PathLike[str], model: type[Settings] | None = None) -> Path:
+def find_config(name_or_path: str | os.PathLike[str], model: type[Settings]) -> Path:
     """The file at this path if there is one, or else the shipped config of this name, which must be a `model`."""
     path = user_path(name_or_path)
     if os.path.exists(path) and not os.path.isdir(path):
@@ -59,10 +59,10 @@ def find_config(name_or_path: str | os.PathLike[str], model: type[Settings] | No
     raise UserError(f"{typed}: {cause}. {suggest(typed, fitting)}")
 
 
-def _is_of_kind(file: Path, model: type[Settings] | None) -> bool:
-    fields = (model or Settings).model_fields
+def _is_of_kind(file: Path, model: type[Settings]) -> bool:
+    fields = model.model_fields
     keys, required = read_mapping(file).keys(), {key for key, field in fields.items() if field.is_required()}
-    return model is None or required <= keys <= fields.keys()
+    return required <= keys <= fields.keys()
 
 
 def load_config(name_or_path: str | os.PathLike[str], model: type[Model], overrides: Iterable[str] = ()) -> Model:

@@ -132,3 +132,24 @@ def test_picks_that_the_network_likes_equally_are_mixed(champion_of):
     game, champion = Game(seed=0), champion_of(model_with_logits({}), simulations=1)
     picks = {champion.act(game.view(game.actor), rng_of(seed)) for seed in range(60)}
     assert picks == set(game.legal_actions())
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_a_new_champion_searches_as_the_one_that_played_the_whole_game(players):
+    """As when a saved game is resumed. `other` has come straight from another game, with no reset."""
+    unbroken, other = (make_agent("champion", simulations=16) for _ in range(2))
+    for seed in (0, 1):
+        game, rival = (
+            Game(seed, players=players, cast="random", uniques="random", max_rounds=4),
+            make_agent("heuristic"),
+        )
+        while not game.is_over:
+            view, step = game.view(game.actor), len(game.history)
+            if view.seat:
+                game.step(rival.act(view, rng_of(step)))
+                continue
+            report = unbroken.search(view, rng_of(step))
+            if view.round == 4:
+                assert report == make_agent("champion", simulations=16).search(view, rng_of(step))
+                assert report == other.search(view, rng_of(step))
+            game.step(report.best)

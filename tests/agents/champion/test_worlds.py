@@ -4,6 +4,7 @@ import pytest
 from citadels_agents import make_agent
 from citadels_agents.champion import BestResponse
 from citadels_agents.champion.belief import Belief
+from citadels_agents.champion.past import PastTable, past_drafts
 from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
@@ -109,14 +110,44 @@ def test_a_pick_is_judged_on_the_table_that_its_seat_saw(players):
 def test_belief_moves_to_the_model_that_foretold_each_rivals_pick():
     game = draft([{}] * 4)
     belief = Belief([PolicyModel(Likes("pick king")), PolicyModel(Likes("pick assassin"))], [0.5, 0.5])
-    belief.see(game.view(0), rng())
     for action in ("pick warlord", "pick king", "pick assassin"):
         game.step(action)
     while game.round == 1:
         game.step(next(action for action in game.legal_actions() if not str(action).startswith("name")))
-    belief.see(game.view(0), rng())
+    belief.see(game.view(0))
     # Seat 1 had both among four cards. Seat 2 had three, and no King, so the first model would pick at random.
     assert belief.evidence[1] == pytest.approx([1, 0.015 / 0.955])
     assert belief.evidence[2] == pytest.approx([1 / 3 / 0.96, 1])
     drawn = belief.draw(4000, rng()).mean(axis=0)
     assert drawn[1] < 0.25 < drawn[2]
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_the_log_gives_back_the_table_of_an_earlier_moment(players):
+    for seed in range(3):
+        game, bot, stream = Game(seed, players=players, cast="random", uniques="random"), make_agent("random"), rng()
+        while not game.is_over:
+            if game.decision == "pick":
+                since, then = len(game.events()), PastTable(game.view(0)).position()
+            game.step(bot.act(game.view(game.actor), stream))
+            if game.decision == "confiscate" or stream.random() < 0.2:
+                table = PastTable(game.view(0))
+                for event in reversed(game.view(0).events(since)):
+                    table.undo(event)
+                assert table.position() == then
+
+
+@pytest.mark.parametrize("options", [{"players": 2}, {"players": 3}, {"players": 8}, {"variant": "mini"}])
+def test_a_past_draft_is_the_one_that_the_seat_saw(options):
+    def outline(view):
+        own = view.packs, view.characters, view.discarded, view.legal_actions()
+        return *own, view.round, view.crown, view.face_up, view.stashes, view.hand_sizes, view.cities
+
+    game, bot, seen = Game(1, **options), make_agent("greedy"), {}
+    while not game.is_over:
+        view = game.view(game.actor)
+        if (view.seat, view.decision) == (0, "pick"):
+            seen[view.round] = outline(view)
+        game.step(bot.act(view, rng()))
+    found = [outline(draft.at_pick) for draft in past_drafts(game.view(0), game.view(0).events())]
+    assert found == list(seen.values())[:-1] != []

@@ -1,6 +1,5 @@
 """A review's chance of winning over the game, as text and as a page."""
 
-import html
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +23,7 @@ def text_chart(review: Review, width: int, ascii_only: bool) -> list[str]:
         heights = [min(8, max(0, round(8 * (group[-1].win * _ROWS - row)))) for group in groups]
         label = f"{(row + 1) / _ROWS:.0%}" if row + 1 in (_ROWS, _ROWS // 2) else ""
         lines.append(f"{label:>4} |" + "".join(blocks[height] * bar for height in heights))
-    mistakes = {move.step for move in review.moves if move.mistake}
+    mistakes = {move.step for move in review.mistakes}
     marks = ("!" if any(chance.step in mistakes for chance in group) else "-" for group in groups)
     lines.append("  0% +" + "".join(mark.ljust(bar, "-") for mark in marks))
     return [line.rstrip() for line in (*lines, "round " + _round_numbers(groups, bar))]
@@ -40,33 +39,33 @@ def _round_numbers(groups: Sequence[Sequence[Chance]], bar: int) -> str:
 
 
 def chart_page(review: Review, names: Sequence[str]) -> str:
-    """One offline HTML file. Pointing at a mistake tells what was played and what was better."""
-    import plotly.graph_objects as go  # It would slow the start of every analysis.
+    """One offline HTML file, with the chart and the mistakes."""
+    # Imported here, as they would slow the start of every analysis.
+    from citadels_experiments.reports.content import Column, Lines, Report, Section, Table
+    from citadels_experiments.reports.numbers import COUNT, RATE
+    from citadels_experiments.reports.page import render_html
 
-    def words(action: str) -> str:
-        return html.escape(action_words(action, review.seat, names))
+    name, chances, mistakes = names[review.seat], review.chances, review.mistakes
+    chart = [
+        Column("Seat", [name] * len(chances)),
+        Column("Step", [chance.step for chance in chances], COUNT),
+        Column("Chance of winning", [chance.win for chance in chances], RATE),
+    ]
+    table = [
+        Column("Played", [action_words(move.played, review.seat, names) for move in mistakes]),
+        Column("Better", [action_words(move.best, review.seat, names) for move in mistakes]),
+        Column("Step", [move.step for move in mistakes], COUNT),
+        Column("Round", [move.round for move in mistakes], COUNT),
+        Column("Chance lost", [move.loss for move in mistakes], RATE),
+    ]
+    sections = [
+        Section("Chance of winning", "After each choice.", Lines("chances", chart) if chances else None),
+        Section(
+            "Mistakes", "The costliest first." if mistakes else "None.", Table("mistakes", table) if mistakes else None
+        ),
+    ]
+    return render_html(Report(f"Review of {name}", [], [headline(review)], [], sections, {}, None))
 
-    chances, mistakes = review.chances, [move for move in review.moves if move.mistake]
-    line = go.Scatter(
-        x=[chance.step for chance in chances],
-        y=[chance.win for chance in chances],
-        text=[f"Round {chance.round}" for chance in chances],
-        name="After each choice",
-        mode="lines",
-    )
-    marks = go.Scatter(
-        x=[move.step for move in mistakes],
-        y=[move.win for move in mistakes],
-        text=[f"{words(move.played)}, not {words(move.best)}: {move.loss:.1%} lost" for move in mistakes],
-        error_y={"array": [move.loss for move in mistakes], "symmetric": False, "arrayminus": [0] * len(mistakes)},
-        name="Mistakes, with the chance lost",
-        mode="markers",
-    )
-    figure = go.Figure([line, marks]).update_layout(
-        title=f"{html.escape(names[review.seat])}: chance of winning",
-        xaxis_title="Step",
-        yaxis={"range": [-0.02, 1.02], "tickformat": ".0%"},
-        legend={"orientation": "h", "y": -0.2},
-        template="plotly_white",
-    )
-    return str(figure.to_html(config={"displayModeBar": False}))
+
+def headline(review: Review) -> str:
+    return f"On average a choice gave away {review.loss_share:.0%} of what was at stake in it."

@@ -16,7 +16,7 @@ from citadels_env.render.questions import question
 from citadels_experiments.analysis.advice import Advice
 from citadels_experiments.analysis.reviews import Move, Review
 from citadels_experiments.analysis.searches import Progress
-from citadels_experiments.play.advice.charts import text_chart
+from citadels_experiments.play.advice.charts import headline, text_chart
 from citadels_experiments.play.display.words import action_words
 
 _LEAST_ODDS_SHOWN = 0.005
@@ -32,16 +32,20 @@ def progress_bar(label: str) -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def advice_parts(advice: Advice, view: View, names: Sequence[str]) -> Iterator[RenderableType]:
+def advice_parts(
+    advice: Advice, view: View, names: Sequence[str], left_out: Sequence[str] = ()
+) -> Iterator[RenderableType]:
     yield Text(f"{names[view.seat]}, round {view.round}. {question(view, names)}", "bold")
     table = _table(["Action"], ["Chance of winning", "Behind the best"], [""])
     for place, line in enumerate(advice.actions):
         behind = _with_error(line.behind, line.behind_error) if place else ""
-        verdict = "" if line.worse else "too close to call" if place else "best"
+        verdict = "" if line.worse else "level" if len(advice.level) > 1 else "best"
         action = Text(action_words(str(line.action), view.seat, names))
         table.add_row(action, _with_error(line.win, line.error), behind, verdict)
     yield table
     yield Text("± is one standard error of the search. It leaves out the bot's own bias.", "dim")
+    if left_out:
+        yield Text(f"The chances are averaged over what the position leaves out: {', '.join(left_out)}.")
     rivals = [seat for seat, odds in enumerate(advice.characters) if odds and seat != view.seat]
     if rivals:
         table = _table(["Player"], [], ["Probably holds"])
@@ -52,10 +56,10 @@ def advice_parts(advice: Advice, view: View, names: Sequence[str]) -> Iterator[R
 
 
 def review_parts(review: Review, names: Sequence[str], console: Console, every_move: bool) -> Iterator[RenderableType]:
-    mistakes = [move for move in review.moves if move.mistake]
+    mistakes = review.mistakes
     agreed = sum(move.played == move.best for move in review.moves)
     yield Text(f"{names[review.seat]}: choices {len(review.moves)}, clear mistakes {len(mistakes)}", "bold")
-    yield Text(f"The bot agrees with {agreed}. The chances lost add up to {review.total_loss:.1%}.")
+    yield Text(f"{headline(review)} The bot agrees with {agreed} of them.")
     if moves := review.moves if every_move else mistakes:
         table = _table([], ["Step", "Round"], ["Decision", "Played", "The bot's choice", "Chance lost"])
         for move in moves:
