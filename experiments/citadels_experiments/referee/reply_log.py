@@ -3,17 +3,17 @@
 Each answer is appended as it comes, so a run that stops for any reason never pays for a move twice.
 """
 
-import json
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from citadels_agents.remote import spending
-from citadels_experiments.errors import RunError, check_version
+from citadels_experiments.errors import RunError
+from citadels_experiments.runs.files import DamagedError, RunFolder
+from citadels_experiments.runs.journal import Journal
 
 REPLIES = "replies.jsonl"
 REPLIES_VERSION = 1
@@ -49,44 +49,40 @@ def place_of(game: int, history: Sequence[int]) -> Place:
     return game, len(history), zlib.crc32(" ".join([str(int(action)) for action in history]).encode())
 
 
-def read_answers(path: Path) -> Iterator[LoggedReply]:
-    """A line that a crash cut short is passed over, and its move is asked for again."""
-    if not path.exists():
-        return
-    with path.open("rb") as file:
-        for line in file:
-            try:
-                fields = dict(json.loads(line))
-            except (ValueError, TypeError, RecursionError):
-                continue
-            check_version(fields, str(path), REPLIES_VERSION)
-            try:
-                yield _ANSWER.validate_python([fields.get(name) for name in LoggedReply._fields])
-            except ValueError:
-                continue
+def _read(journal: Journal) -> Iterator[LoggedReply]:
+    for record in journal:
+        try:
+            yield _ANSWER.validate_python([record.get(name) for name in LoggedReply._fields])
+        except ValueError:
+            raise DamagedError(journal.path, "a line is not a reply", "Put back a good copy.") from None
 
 
-def replies_in(path: Path, game: int, history: Sequence[int]) -> dict[int, str]:
+def replies_in(folder: RunFolder, game: int, history: Sequence[int]) -> dict[int, str]:
     """By step, the notes of the remote bots in the game that went this way."""
-    answers = (answer for answer in read_answers(path) if answer.game == game and answer.note)
+    journal = folder.journal(REPLIES, REPLIES_VERSION, strict=True)
+    answers = (answer for answer in _read(journal) if answer.game == game and answer.note)
     return {answer.step: answer.note for answer in answers if answer.place == place_of(game, history[: answer.step])}
 
 
 class ReplyLog:
-    def __init__(self, path: Path, budget: Mapping[str, int], advance: Callable[[int], None]) -> None:
-        self.path, self.budget, self._advance = path, budget, advance
+    def __init__(self, folder: RunFolder, budget: Mapping[str, int], advance: Callable[[int], None]) -> None:
+        self._folder, self.budget, self._advance = folder, budget, advance
+        self._journal, self._has_grown = folder.journal(REPLIES, REPLIES_VERSION, strict=True), False
         self.games = 0
         self.usage: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by bot, over all attempts at the run
         self._by_game: defaultdict[int, dict[Place, LoggedReply]] = defaultdict(dict)
-        for answer in read_answers(path):
+        for answer in _read(self._journal):
             self._count(answer)
 
     def add(self, answer: LoggedReply) -> None:
-        with self.path.open("a+b") as file:
-            file.seek(max(file.tell() - 1, 0))
-            start = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(start + json.dumps({"version": REPLIES_VERSION, **answer._asdict()}).encode() + b"\n")
+        self._journal.append(answer._asdict())
+        self._has_grown = True
         self._count(answer)
+
+    def close(self) -> None:
+        """From now on, spending that goes missing from the file is noticed, even if the run is unfinished."""
+        if self._has_grown:
+            self._folder.seal(REPLIES)
 
     def end_game(self) -> None:
         """Such games are slow enough for a progress bar to count them one by one."""

@@ -15,7 +15,7 @@ from citadels_experiments.errors import UserError
 from citadels_experiments.referee.building import build_here
 from citadels_experiments.referee.jobs import Fixture, Job, Limits
 from citadels_experiments.referee.processes import Referees
-from citadels_experiments.referee.reply_log import REPLIES, replies_in
+from citadels_experiments.referee.reply_log import replies_in
 from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.runs.shard_files import read_shard, shard_names
@@ -61,7 +61,7 @@ def replay_game(
         changed = inputs.first_change() or "a bot"
         raise UserError(f"game {number} does not end as it was recorded: {changed} has changed since the tournament")
     notes = _fault_notes([fault for fault in summary["faults"] if fault["game"] == number], rows)
-    for step, reply in replies_in(folder.path / REPLIES, number, game.history).items():
+    for step, reply in replies_in(folder, number, game.history).items():
         notes.setdefault(step, {})["reply"] = reply
     if ask:
         with contextlib.suppress(UserError):  # a bot that is no longer at hand costs only the notes

@@ -1,5 +1,6 @@
 """Run a tournament: hand out shards, save them in order, and write the results once all are in."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -75,7 +76,8 @@ def run_tournament(
                 tournament.check_size(workers)
         run.claim(tournament.plan.identity(), _OUTPUTS)
         tournament.prepare()
-        tournament.play()
+        with contextlib.closing(tournament.replies):
+            tournament.play()
         tournament.finish()
     return Results(out)
 
@@ -108,7 +110,7 @@ class _Tournament:
         """Take stock of what an earlier attempt has left. A damaged shard will be played again."""
         run, damaged = self.run, []
         budget = self.plan.config.budget.model_dump(exclude_none=True)
-        self.replies = ReplyLog(run.folder.path / REPLIES, budget, run.progress.advance)
+        self.replies = ReplyLog(run.folder, budget, run.progress.advance)
         for first, name in shard_names(run.folder, self.shard_folder).items():
             try:
                 table, metadata = read_shard(run.folder, name, ["game"])

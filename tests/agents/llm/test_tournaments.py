@@ -151,3 +151,14 @@ def test_a_run_goes_on_from_a_reply_log_of_version_1(server, tmp_path):
     results = run_tournament(config(server, games=2), tmp_path)
     assert not server.requests and results.summary["agents"]["model"]["usage"]["calls"] == answers
     assert "Let me think." in json.dumps([frame.note for frame in results.replay(1).frames])
+
+
+def test_spending_cannot_go_missing_from_the_reply_log(server, tmp_path):
+    with pytest.raises(BudgetError):
+        run_tournament(config(server, budget={"calls": 3}), tmp_path)
+    whole = (log := tmp_path / "replies.jsonl").read_bytes()
+    for damaged in (b"", whole[:-20], whole.replace(b'"calls": 1', b'"calls": 0', 1)):
+        log.write_bytes(damaged)
+        with pytest.raises(UserError, match=r"replies\.jsonl is damaged"):
+            run_tournament(config(server, budget={"calls": 3}), tmp_path)
+    assert len(server.requests) == 3
