@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from citadels_env import GameOptions
+from citadels_experiments.stats.pairing import FINE_GROUPS, DealSums, Share, difference, pooled
 from citadels_experiments.stats.ratings import ELO_SCALE, GROUPS, ratings
 from citadels_experiments.stats.ratios import RatioSums
 from citadels_experiments.stats.sequential import SequentialTest
@@ -68,6 +69,47 @@ def test_intervals_cover_the_true_win_rate(case):
     print(f"\n{case}: coverage {coverage.min():.1%} to {coverage.max():.1%}")
     assert coverage.min() >= 0.93
     assert coverage.max() <= 0.97
+
+
+def two_challengers(rng, rates, deals, alike):
+    """[challenger, deal] wins in four games. A share `alike` of the games has one luck for both."""
+    hands = rng.normal(size=(deals, 1))  # all of a deal's games have a third of their luck in common
+    luck = (hands + np.sqrt(2) * rng.normal(size=(2, deals, 4))) / np.sqrt(3)
+    luck[1] = np.where(rng.random((deals, 4)) < alike, luck[0], luck[1])
+    return (luck < stats.norm.ppf(rates)[:, None, None]).sum(axis=2)
+
+
+PAIRED_CASES = {
+    "far apart": ([0.4, 0.25], 100, 0),
+    "close": ([0.27, 0.25], 500, 0.9),
+    "close, with more deals than groups": ([0.27, 0.25], 2500, 0.9),
+    "equal, on few deals": ([0.25, 0.25], 25, 0.5),
+    "one game in a hundred differs": ([0.26, 0.25], 150, 1),
+}
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("case", PAIRED_CASES)
+def test_paired_differences_and_pooled_rates_cover_the_truth(case):
+    rates, deals, alike = PAIRED_CASES[case]
+    rng, trials = np.random.default_rng(0), 2000
+    wins = np.stack([two_challengers(rng, np.array(rates), deals, alike) for _ in range(trials)], axis=-1)
+    a, b = (DealSums(side, 4, np.arange(deals), FINE_GROUPS) for side in wins)
+    lead = difference(a.groups.astype(float), b.groups.astype(float), rates=True)
+    both = pooled([Share(a, 0), Share(b, 0)], (trials,)).rate()
+    truths = rates[0] - rates[1], np.mean(rates)
+    coverage = [
+        np.mean((low <= truth) & (truth <= high)) for (_, low, high), truth in zip((lead, both), truths, strict=True)
+    ]
+    print(f"\n{case}: difference {coverage[0]:.1%}, pooled {coverage[1]:.1%}")
+    assert 0.93 <= min(coverage) <= max(coverage) <= 0.975
+
+
+def test_bots_that_never_differed_may_still_differ_a_little():
+    sums = DealSums(np.arange(100) % 3, 4, np.arange(100), FINE_GROUPS).groups
+    assert difference(sums, sums, rates=True) == pytest.approx(
+        (0, -0.0097, 0.0097), abs=0.0001
+    )  # Wilson's for 0 of 400
 
 
 def test_a_mean_has_students_interval():

@@ -66,7 +66,63 @@ def test_each_challenger_meets_each_field_at_each_point_of_the_sweep():
     last = plan.matchups[-1]
     assert (last.label, last.bots, last.table) == ("a vs c, players=3, cast=random", ("a", "c"), (0, 1, 1))
     assert [matchup.first_game for matchup in plan.matchups] == list(range(0, 48, 6))
-    assert len({int(seed) for matchup in plan.matchups for seed in matchup.seeds(np.arange(3))}) == 24
+    assert len({tuple(matchup.seeds(np.arange(3))) for matchup in plan.matchups}) == 1
+
+
+def test_a_round_robin_has_the_same_line_ups_under_each_setting():
+    agents = dict.fromkeys("abcdef", "random")
+    one, other = plan_of(agents=agents, games=100, sweep={"game": {"max_rounds": [3, 4]}}).matchups
+    assert blocks(one).tolist() == blocks(other).tolist()
+
+
+def test_cross_play_gives_each_pair_its_own_deals_under_all_settings():
+    plan = plan_of(cross_play=True, sweep={"game": {"max_rounds": [3, 4]}})
+    seeds = [int(matchup.seeds(np.arange(1))[0]) for matchup in plan.matchups]
+    assert seeds[:6] == seeds[6:]
+    assert len(set(seeds)) == 6
+
+
+STYLES = {
+    "agents": {"a": "heuristic", "b": "random", "c": "greedy"},
+    "sweep": {"agents": {"a": {"style": ["rusher", "hoarder"]}}},
+}
+RUSHER, HOARDER = "a (style=rusher)", "a (style=hoarder)"
+
+
+@pytest.mark.parametrize(
+    ("config", "pairs"),
+    [
+        ({"challenger": "a"}, []),
+        ({"challenger": ["a", "b"]}, [((0, "a"), (1, "b"))]),
+        (STYLES | {"challenger": "a"}, [((0, RUSHER), (2, HOARDER)), ((1, RUSHER), (3, HOARDER))]),
+        (STYLES | {"table": ["b", "a", "c"]}, [((0, RUSHER), (1, HOARDER))]),
+        (STYLES | {"challenger": "b", "fields": "a"}, [((0, RUSHER), (1, HOARDER))]),
+        (STYLES, [((0, RUSHER), (0, HOARDER))]),
+        ({"table": ["a", "a"], "sweep": {"game": {"max_rounds": [3, 4]}}}, []),
+    ],
+)
+def test_what_is_compared_differs_in_one_thing(config, pairs):
+    assert plan_of(**config).compared == pairs
+
+
+def test_many_challengers_are_compared_only_with_the_first():
+    names = [f"bot {number}" for number in range(11)]
+    plan = plan_of(agents=dict.fromkeys([*names, "field"], "random"), challenger=names)
+    assert [(a.bot, b.bot) for a, b in plan.compared] == [("bot 0", name) for name in names[1:]]
+
+
+def test_challengers_in_a_sequential_test_are_played_side_by_side_against_each_field():
+    agents = STYLES["agents"] | {"d": "random"}
+    plan = plan_of(**STYLES | {"agents": agents}, challenger=["a", "b"], sequential={"a": "a", "b": "b"})
+    assert [[matchup.bots for matchup in stage] for stage in plan.stages] == [
+        [(RUSHER, field), (HOARDER, field), ("b", field)] for field in "cd"
+    ]
+
+
+def test_a_swept_null_is_a_parameters_value():
+    agents = {"a": {"type": "mcts", "horizon": 1}, "b": "random"}
+    plan = plan_of(agents=agents, sweep={"agents": {"a": {"horizon": [2, None]}}})
+    assert plan.bots["a (horizon=null)"].params == {"horizon": None}
 
 
 def test_swept_parameters_make_one_bot_each():
@@ -122,7 +178,11 @@ def test_the_resolved_config_is_the_same_tournament(config):
         ({"sweep": {"game": {"players": [4, 4]}}}, "repeats an earlier setting"),
         ({"sweep": {"game": {"players": [4, 11]}}}, r"game.players \(sweeping players=11\)"),
         ({"sweep": {"game": {"max_rounds": list(range(1, 1002))}}}, "limit of 1,000"),
-        ({"sweep": {"agents": {"z": {"x": [1]}}}}, "sweep.agents: no bot is named 'z'"),
+        ({"sweep": {"agents": {"z": {"x": [1]}}}}, "sweep: no bot is named 'z'"),
+        ({"sweep": {"agents": {"a": {"x": [1]}, "A": {"y": [1]}}}}, "lists the bot 'a' twice"),
+        ({"sweep": {"agents": {"a": {"type": ["random"]}}}}, "type of 'a' cannot be swept"),
+        (STYLES | {"table": ["b", "c"]}, "'a' has no seat"),
+        (STYLES | {"challenger": ["a", "b"], "sequential": {"a": "b", "b": "a"}}, "name one of its variants"),
         ({"sequential": {"a": "a", "b": "a"}}, "two different bots"),
         ({"sequential": {"a": "a", "b": "b", "alfa": 0.1}}, "Did you mean 'alpha'"),
         ({"on_fault": "forfiet"}, "Did you mean 'forfeit'"),

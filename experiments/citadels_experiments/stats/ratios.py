@@ -90,6 +90,10 @@ class Totals:
     def x(self) -> Floats:
         return self.fields[1]
 
+    @property
+    def blocks(self) -> Floats:
+        return self.fields[5]
+
     def mean(self) -> Interval:
         """Student's interval for a ratio that has no bounds, such as points per seat."""
         value, variance = self._estimate()
@@ -104,14 +108,14 @@ class Totals:
         """
         value, variance = self._estimate()
         ceiling = np.asarray(ceiling, float)
-        blocks, t2 = self.fields[5], t_quantile(self.fields[6]) ** 2
+        t2 = t_quantile(self.fields[6]) ** 2
         with np.errstate(divide="ignore", invalid="ignore"):
             p = np.clip(value / ceiling, 0, 1)
             size = p * (1 - p) * ceiling**2 / variance
             centre = (p * size + t2 / 2) / (size + t2)
             reach = np.sqrt(t2 * (p * (1 - p) * size + t2 / 4)) / (size + t2)
             # When all blocks agree, the doubt is about the share of blocks that would not.
-            unseen = t2 / (blocks + t2)
+            unseen = t2 / (self.blocks + t2)
             low = np.where(variance > 0, centre - reach, p * (1 - unseen))
             high = np.where(variance > 0, centre + reach, p + (1 - p) * unseen)
         return Interval(value, np.minimum(low * ceiling, value), np.maximum(high * ceiling, value))

@@ -1,5 +1,6 @@
 """What a tournament's config may say."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -18,7 +19,8 @@ from citadels_env.common.names import find_name, suggest
 from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.bots import AgentConfig, BotSettings
 from citadels_experiments.config_files.fields import Options, one_of
-from citadels_experiments.config_files.sweeps import check_sweep
+from citadels_experiments.config_files.sweeps import axes, check_sweep
+from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 
 MAX_NAME_LENGTH = 100
 
@@ -86,6 +88,7 @@ class TournamentConfig(BotSettings):
     fields: Names = None
     cross_play: bool = False
     sweep: Sweep = Field(default_factory=Sweep)
+    same_deals: bool | None = None  # if not given: true, but as it was for a tournament that is resumed
     sequential: Sequential | None = None
     on_fault: Annotated[str, one_of(("stop", "forfeit"), "value")] = "stop"
     budget: Budget = Field(default_factory=Budget)
@@ -105,6 +108,27 @@ class TournamentConfig(BotSettings):
         """Whether each matchup has one bot in one seat and another in all the rest."""
         return self.cross_play or bool(self.challenger)
 
+    @property
+    def swept_agents(self) -> dict[str, dict[str, Any]]:
+        """`sweep.agents`, with each bot's name as `agents` spells it."""
+        return {bot_named(name, self.agents): sweep for name, sweep in self.sweep.agents.items()}
+
+    def for_folder(self, out: str | os.PathLike[str]) -> Self:
+        """With `same_deals` filled in too. Before that key existed, each matchup had deals of its own."""
+        begun = os.path.isfile(os.path.join(out, RUN_FILE))
+        same_deals = not begun or "same_deals" in read_run(out)["identity"]
+        filled_in = {"same_deals": same_deals} if self.same_deals is None else {}
+        return super().for_folder(out).model_copy(update=filled_in)
+
+    def check_overrides(self, overrides: Iterable[str]) -> None:
+        """Refuse a `--set` of something that the sweep then replaces."""
+        swept = [path for path, _ in axes({"game": self.sweep.game, "agents": self.swept_agents})]
+        for override in overrides:
+            keys = tuple(key.strip() for key in override.partition("=")[0].split("."))
+            if keys in swept:
+                key = ".".join(keys)
+                raise ValueError(f"{key} is swept, so setting it would change nothing. Set sweep.{key} to a list.")
+
     @field_validator("agents", mode="before")
     @classmethod
     def _types_as_names(cls, value: Any) -> Any:
@@ -121,6 +145,17 @@ class TournamentConfig(BotSettings):
         if names is None or "agents" not in info.data:
             return names
         return [bot_named(name, info.data["agents"]) for name in names]
+
+    @field_validator("sweep")
+    @classmethod
+    def _sweeps_known_bots(cls, sweep: Sweep, info: ValidationInfo) -> Sweep:
+        named = [bot_named(name, info.data.get("agents", [name])) for name in sweep.agents]
+        for name, parameters in zip(named, sweep.agents.values(), strict=True):
+            if named.count(name) > 1:
+                raise ValueError(f"agents lists the bot {name!r} twice")
+            if "type" in parameters:
+                raise ValueError(f"the type of {name!r} cannot be swept; give each type its own entry in `agents`")
+        return sweep
 
     @model_validator(mode="after")
     def _one_format(self, info: ValidationInfo) -> Self:

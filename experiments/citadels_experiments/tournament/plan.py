@@ -3,14 +3,15 @@
 import itertools
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION, GameOptions
 from citadels_experiments.config_files.sweeps import sweep_label, sweep_points
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.tournament.config import TournamentConfig, bot_named
+from citadels_experiments.tournament.comparisons import Pair, compared_pairs, duels
+from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.populations import members
 from citadels_experiments.tournament.schedule import Matchup
 
@@ -26,10 +27,21 @@ class TournamentPlan:
     bots: dict[str, BotSpec]
     matchups: list[Matchup]
     networks: dict[str, dict[str, str]]  # by bot, the name and hash of its network when the run began
+    compared: list[Pair]  # whose differences the summary gives
+    duels: list[Pair]  # of the sequential test
 
     @property
     def games(self) -> int:
         return sum(matchup.games for matchup in self.matchups)
+
+    @property
+    def stages(self) -> list[list[Matchup]]:
+        """The matchups in the order of play. Those that a sequential test compares are played side by side."""
+        leaders = {pair.a.matchup: pair.b.matchup for pair in self.duels}
+        stages: dict[int, list[Matchup]] = {}
+        for matchup in self.matchups:
+            stages.setdefault(leaders.get(matchup.index, matchup.index), []).append(matchup)
+        return list(stages.values())
 
     def resolved_config(self) -> dict[str, Any]:
         """The config as JSON data, with defaults filled in and names in their standard spelling."""
@@ -52,6 +64,7 @@ class TournamentPlan:
         return {
             **decisive,
             **self.config.model_identity(),
+            **({} if self.config.same_deals is False else {"same_deals": True}),
             "env_version": ENV_VERSION,
             "game": self.resolved_config()["game"],
             "matchups": {
@@ -72,7 +85,7 @@ def make_plan(config: TournamentConfig) -> TournamentPlan:
         key = "cross_play" if config.cross_play else "sweep"
         raise UserError(f"{key}: makes more than the limit of {MAX_MATCHUPS:,} matchups")
     matchups: list[Matchup] = []
-    for (swept, options), (label, names) in itertools.product(settings, tables):
+    for (setting, (swept, options)), (table, (label, names)) in itertools.product(*map(enumerate, (settings, tables))):
         if config.table and len(names) != options.players:
             raise UserError(
                 f"table: seats {len(names)} bots, but the game has {options.players} players. "
@@ -92,32 +105,36 @@ def make_plan(config: TournamentConfig) -> TournamentPlan:
             seed=config.seed,
             wanted_games=config.games,
             first_game=matchups[-1].first_game + matchups[-1].games if matchups else 0,
-            duel=_duel(config, variants, present, options.players),
+            setting=setting,
+            # At two seats, cross-play's "a among b" and "b among a" would be the very same games on the same deals.
+            deal_set=len(matchups) if config.same_deals is False else table if config.cross_play else 0,
         )
         if not matchup.seats_everyone():
             raise UserError(f"games: {config.games} are too few to seat all {len(present)} bots")
         matchups.append(matchup)
-    if config.sequential and not any(matchup.duel for matchup in matchups):
-        raise UserError("sequential: `a` and `b` must be two different bots that sit together in every deal")
+    tested = duels(config, matchups, variants)
+    in_duels = {side.matchup for pair in tested for side in pair}
+    matchups = [replace(matchup, duel=matchup.index in in_duels) for matchup in matchups]
     playing = {name for matchup in matchups for name in matchup.bots}
+    for entry in config.swept_agents:
+        if not playing.intersection(variants[entry]):
+            raise UserError(f"sweep.agents: {entry!r} has no seat, so sweeping it would change nothing")
     bots = {name: bot for name, bot in bots.items() if name in playing}
-    return TournamentPlan(
-        config, bots, matchups, {name: network for name, bot in bots.items() if (network := bot.network)}
-    )
+    networks = {name: network for name, bot in bots.items() if (network := bot.network)}
+    return TournamentPlan(config, bots, matchups, networks, compared_pairs(config, matchups, variants), tested)
 
 
 def _bots(config: TournamentConfig) -> tuple[dict[str, BotSpec], dict[str, list[str]]]:
     """Every bot by name, and for each entry of `agents` the names of its variants."""
-    with users_mistake("sweep.agents"):
-        sweeps = {bot_named(name, config.agents): sweep for name, sweep in config.sweep.agents.items()}
     bots: dict[str, BotSpec] = {}
     variants: dict[str, list[str]] = {}
     for base, agent in config.agents.items():
-        for swept, params in sweep_points(agent.parameters, sweeps.get(base, {}), MAX_MATCHUPS):
+        described = {"type": agent.type, **agent.parameters}  # Beside a type, a swept null is a parameter's value.
+        for swept, params in sweep_points(described, config.swept_agents.get(base, {}), MAX_MATCHUPS):
             name = f"{base} ({sweep_label(swept)})" if swept else base
             with users_mistake(f"the bot {name!r} cannot be made"):
-                model = config.shipped_model
-                given = BotSpec.parse(agent.type, params, name=name, folder=config.folder, default_model=model)
+                kind, model = params.pop("type"), config.shipped_model
+                given = BotSpec.parse(kind, params, name=name, folder=config.folder, default_model=model)
                 population = list(members(given))
             for bot in population:
                 if bot.name in bots:
@@ -176,19 +193,6 @@ def _tables(config: TournamentConfig, variants: dict[str, list[str]]) -> Iterato
             yield f"{challenger} vs {field}", (challenger, field)
     else:
         yield "round robin", tuple(itertools.chain(*variants.values()))
-
-
-def _duel(
-    config: TournamentConfig, variants: dict[str, list[str]], present: tuple[str, ...], players: int
-) -> tuple[int, int] | None:
-    """Which two of a matchup's bots the sequential test compares, if it applies there."""
-    if not config.sequential:
-        return None
-    known = {**{name: [name] for names in variants.values() for name in names}, **variants}
-    with users_mistake("sequential"):
-        sides = [known[bot_named(name, known)] for name in (config.sequential.a, config.sequential.b)]
-    a, b = ([index for index, name in enumerate(present) if name in side] for side in sides)
-    return (a[0], b[0]) if len(a) == len(b) == 1 and a != b and len(present) <= players else None
 
 
 def _plain(data: Any) -> Any:

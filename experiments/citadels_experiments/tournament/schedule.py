@@ -33,7 +33,9 @@ class Matchup:
     seed: int
     wanted_games: int
     first_game: int = 0  # games are numbered through the whole tournament
-    duel: tuple[int, int] | None = None  # the bots that the sequential test compares
+    setting: int = 0  # which point of the sweep of game options
+    deal_set: int = 0  # matchups with the same number meet the same deals, and so the same random streams
+    duel: bool = False  # whether a sequential test may end it early
 
     @property
     def players(self) -> int:
@@ -61,7 +63,7 @@ class Matchup:
 
     def seeds(self, deals: Ints) -> Ints:
         """Each deal's seed. They have 53 bits, so that they survive JSON and floating point."""
-        base = np.random.SeedSequence([self.seed, self.index]).generate_state(1, np.uint64)
+        base = np.random.SeedSequence([self.seed, self.deal_set]).generate_state(1, np.uint64)
         return (_mix(base, deals) >> np.uint64(11)).astype(np.int64)
 
     def seatings(self, deals: Ints) -> Ints:
@@ -79,7 +81,7 @@ class Matchup:
         each, rest = divmod(self.players, bots)
         draws = _mix(self.seeds(deals).astype(np.uint64)[:, None], np.arange(self.players + bots))
         if self.cycle > 1:
-            chosen = _subsets(bots, rest, self.seed, self.index)[deals % self.cycle]
+            chosen = _subsets(bots, rest, self.seed, self.deal_set)[deals % self.cycle]
         else:
             chosen = draws[:, self.players :].argsort(axis=1)[:, :rest]
         lineups = np.hstack([np.tile(np.arange(bots), (len(deals), each)), chosen])
@@ -93,10 +95,10 @@ class Matchup:
 
 
 @functools.lru_cache(maxsize=8)
-def _subsets(bots: int, size: int, seed: int, matchup: int) -> Ints:
+def _subsets(bots: int, size: int, seed: int, deal_set: int) -> Ints:
     """[subset, member], shuffled so that an unfinished cycle favours no bot."""
     subsets = np.array(list(itertools.combinations(range(bots), size)))
-    base = np.random.SeedSequence([seed, matchup, 1]).generate_state(1, np.uint64)
+    base = np.random.SeedSequence([seed, deal_set, 1]).generate_state(1, np.uint64)
     return subsets[_mix(base, np.arange(len(subsets))).argsort()]
 
 

@@ -9,10 +9,13 @@ import pyarrow as pa
 from citadels_env import SCORE_PARTS
 from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_env.loop_api import ALL_BASICS
+from citadels_experiments.stats.pairing import FINE_GROUPS, DealSums
 from citadels_experiments.stats.ratings import GROUPS
-from citadels_experiments.stats.ratios import Floats, RatioSums
+from citadels_experiments.stats.ratios import Floats
 from citadels_experiments.tournament.rows import unpack_bits
 from citadels_experiments.tournament.schedule import Ints, Matchup
+
+GAME_MEANS = ("rounds", "score", "winning_score")  # the entries of the ratio "game"
 
 
 class MatchupSums:
@@ -21,7 +24,6 @@ class MatchupSums:
     def __init__(self, matchup: Matchup, table: pa.Table) -> None:
         rows = _Rows(matchup, table)
         seats, wins = rows.per_bot(None), rows.per_bot(rows["won"])
-        strata = (rows.deals % matchup.cycle, matchup.cycle)
         ahead = rows.ahead()
         picks = np.stack([rows[f"picks_{name}"] for name in CHARACTER_NAMES])
         built = np.stack([rows[f"built_{name}"] for name in DISTRICT_NAMES])
@@ -30,24 +32,26 @@ class MatchupSums:
         in_deck = unpack_bits(rows.of_deal("uniques_mask") | ALL_BASICS, len(DISTRICT_NAMES)).T
         by_turn = np.arange(matchup.players)[:, None] == rows["turn_order"]
         winners = np.flatnonzero(rows["won"])
+        best = rows["score"].reshape(len(rows.deals), matchup.rotations, -1).max(axis=2).sum(axis=1)
+        game = np.column_stack([rows.per_deal(np.stack([rows["rounds"], rows["score"]])), best])
+        fine, coarse = (rows.deals, FINE_GROUPS), (rows.deals, GROUPS)  # fewer groups for ratios with many entries
         self.ratios = {
-            "wins": RatioSums(wins, seats, *strata),
-            "score": RatioSums(rows.per_bot(rows["score"]), seats, *strata),
-            "ahead": RatioSums(ahead, ahead + ahead.transpose(0, 2, 1)),
-            "turn_order": RatioSums(rows.per_deal(by_turn & rows["won"]), matchup.rotations),
-            "picks": RatioSums(picked, in_cast * rows.per_deal(rows["rounds"][None])),
-            "pick_wins": RatioSums(rows.per_deal(picks, winners), picked),
-            "builds": RatioSums(builders, in_deck * rows.per_block),
-            "build_wins": RatioSums(rows.per_deal(built, winners), builders),
+            "wins": DealSums(wins, seats, *fine, matchup.cycle),
+            "score": DealSums(rows.per_bot(rows["score"]), seats, *fine, matchup.cycle),
+            "game": DealSums(game, [rows.per_block, rows.per_block, matchup.rotations], *fine, matchup.cycle),
+            "turn_order": DealSums(rows.per_deal(by_turn & rows["won"]), matchup.rotations, *fine),
+            "ahead": DealSums(ahead, ahead + ahead.transpose(0, 2, 1), *coarse),
+            "picks": DealSums(picked, in_cast * rows.per_deal(rows["rounds"][None]), *coarse),
+            "pick_wins": DealSums(rows.per_deal(picks, winners), picked, *coarse),
+            "builds": DealSums(builders, in_deck * rows.per_block, *coarse),
+            "build_wins": DealSums(rows.per_deal(built, winners), builders, *coarse),
         }
-        grouped = np.zeros((GROUPS, *ahead.shape[1:]))
-        np.add.at(grouped, rows.deals % GROUPS, ahead)
         one_hot = (rows.bot[:, None] == np.arange(len(matchup.bots))).astype(np.float32)
         self.sums: dict[str, Any] = {
             "games": len(table) // matchup.players,
             "truncated": int(rows["truncated"].sum()) // matchup.players,
             "games_of_bot": np.minimum(seats, matchup.rotations).sum(axis=0),
-            "ahead": grouped,  # [group of deals, bot, bot]
+            "fair_share": seats.sum(axis=0) / matchup.players,  # the wins that equal bots would get
             "points": np.stack([rows.bot_totals(rows[f"points_{part}"]) for part in SCORE_PARTS], axis=1),
             "forfeits": rows.bot_totals(table["fault"].is_valid().to_numpy()),
             "picks_of_bot": _exact_product(picks, one_hot).T,  # [bot, character]
@@ -58,10 +62,8 @@ class MatchupSums:
         # The earliest game with the highest value of each, as (value, -game).
         notable = {"The highest score": rows["score"], "The shortest game": -rows["rounds"]}
         self.records = {name: (int(v.max()), -int(rows["game"][v.argmax()])) for name, v in notable.items()}
-        self.differences: Floats = np.zeros(0)  # by deal, for the sequential test; not accumulated
-        if matchup.duel:
-            a, b = matchup.duel
-            self.differences = wins[:, a] / seats[:, a] - wins[:, b] / seats[:, b]
+        # [deal, bot] for the sequential test; not accumulated
+        self.win_rates: Floats = wins / seats if matchup.duel else np.zeros(0)
 
     def __iadd__(self, other: "MatchupSums") -> "MatchupSums":
         for name in self.ratios:
