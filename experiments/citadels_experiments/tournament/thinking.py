@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from citadels_agents.seats import BotError, Seat, seat_rng
-from citadels_env import Game
+from citadels_agents.driving.seated_game import SeatedGame
+from citadels_agents.seats import BotError, Seat
+from citadels_env import Action, Game, GameOptions
 from citadels_experiments.referee.hosting import HostedBot, open_bot
 from citadels_experiments.tournament.plan import TournamentPlan
 from citadels_experiments.tournament.schedule import Matchup
@@ -28,21 +29,24 @@ def thinking_seconds(plan: TournamentPlan, matchup: Matchup) -> dict[str, float]
         for seed, seating in zip(matchup.seeds(deals).tolist(), seatings, strict=True):
             names = [matchup.bots[bot] for bot in seating]
             with suppress(BotError):
-                for name, seconds in zip(names, _play(bots, names, seed, matchup), strict=True):
+                game = _TimedGame(bots, names, seed, matchup.options)
+                game.play_on()
+                for name, seconds in zip(names, game.seconds, strict=True):
                     if name in times:
                         times[name].append(seconds)
                 times |= {name: [] for name in names if name not in times}  # A bot's first game loads its code.
     return {name: float(np.mean(seconds)) for name, seconds in times.items() if seconds}
 
 
-def _play(bots: Mapping[str, Any], names: list[str], seed: int, matchup: Matchup) -> list[float]:
-    game, seconds = Game(seed, **matchup.options.as_dict()), [0.0] * len(names)
-    seats = [Seat(copy.deepcopy(bots[name]), seat, matchup.options, name) for seat, name in enumerate(names)]
-    rngs = [seat_rng(seed, seat.number) for seat in seats]
-    while (seat := game.actor) is not None:
-        view = game.view(seat)
+class _TimedGame(SeatedGame):
+    def __init__(self, bots: Mapping[str, Any], names: list[str], seed: int, options: GameOptions) -> None:
+        seats = {seat: Seat(copy.deepcopy(bots[name]), seat, options, name) for seat, name in enumerate(names)}
+        super().__init__(Game(seed, **options.as_dict()), seats)
+        self.seconds = [0.0] * len(names)
+
+    def choose(self, seat: int) -> Action:
+        view = self.game.view(seat)
         started = time.perf_counter()
-        action = seats[seat].answer(view, rngs[seat])
-        seconds[seat] += time.perf_counter() - started
-        game.step(action)
-    return seconds
+        action = self.seats[seat].answer(view, self.rngs[seat])
+        self.seconds[seat] += time.perf_counter() - started
+        return action
