@@ -49,6 +49,9 @@ class Table:
     def rows(self) -> range:
         return range(len(self.columns[0].cells))
 
+    def title_of(self, column: Column) -> str:
+        return column.title
+
     @property
     def labels(self) -> list[str]:
         words = [column.cells for column in self.columns if column.unit is None]
@@ -70,6 +73,12 @@ class Grid(Table):
 
     even: float = 0  # blue is above this, and red below
     outlined: Collection[tuple[int, int]] = ()  # rows and columns, counting only those that are drawn
+
+    def title_of(self, column: Column) -> str:
+        """All cells have one unit, which the corner names."""
+        unit = self.columns[1].unit
+        named = column is self.columns[0] and unit and unit.name == "points"
+        return f"{column.heading} (in points)" if named else column.heading
 
     @classmethod
     def square(

@@ -34,7 +34,7 @@ def plain(words: str, style: str = "") -> Text:
 def _rich_table(table: Table) -> rich.table.Table:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for column in table.columns:
-        shown.add_column(plain(column.title), justify="right" if column.unit else "left", overflow="fold")
+        shown.add_column(plain(table.title_of(column)), justify="right" if column.unit else "left", overflow="fold")
     for row in table.rows:
         shown.add_row(*(plain(column.text(row)) for column in table.columns))
     return shown

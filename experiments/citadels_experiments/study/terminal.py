@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from citadels_experiments.reports.content import Dots
 from citadels_experiments.reports.terminal import print_report
+from citadels_experiments.runs.files import REPORT
 from citadels_experiments.study.report import describe
 from citadels_experiments.study.results import StudyResults
-from citadels_experiments.tournament.results import REPORT
 
 
 def print_results(results: StudyResults) -> None:

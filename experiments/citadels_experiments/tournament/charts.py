@@ -9,7 +9,8 @@ import numpy as np
 from citadels_env.common.names import title
 from citadels_experiments.config_files.sweeps import sweep_label
 from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Table
-from citadels_experiments.reports.numbers import COUNT, RATE, Estimate, Json, Unit, estimate
+from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, Json, Unit, estimate
+from citadels_experiments.tournament.sentences import short_label
 
 _SCORE = Unit(1, symmetric=True)
 _RATING = Unit(signed=True, symmetric=True)
@@ -30,11 +31,23 @@ def standings(summary: Json) -> Dots:
 
 def matchups(summary: Json) -> Dots:
     rows = [(matchup, *bot) for matchup in summary["matchups"] for bot in _shown_in(matchup, summary).items()]
-    words = [Column("Matchup", [matchup["label"] for matchup, _, _ in rows])]
+    words = [Column("Matchup", [short_label(matchup["label"]) for matchup, _, _ in rows])]
     if len(rows) > len(summary["matchups"]):
         words.append(Column("Bot", [name for _, name, _ in rows]))
     bots = [bot for _, _, bot in rows]
     return Dots("matchups", [*words, Column("Games", [bot["games"] for bot in bots], COUNT), *_win_rates(bots)])
+
+
+def differences(summary: Json) -> Dots:
+    def where(found: Json) -> str:
+        table = [found.get("bot"), found["field"] and f"among {found['field']}"]
+        return ", ".join(filter(None, [" ".join(filter(None, table)), short_label(found.get("setting", ""))]))
+
+    found = summary["differences"]
+    pairs = Column("Comparison", [f"{short_label(each['a'])} minus {short_label(each['b'])}" for each in found])
+    places = Column("Where", list(map(where, found)))
+    leads = Column("Difference in win rate", [estimate(each, "mean") for each in found], POINTS)
+    return Dots("differences", [pairs, places, leads] if any(places.cells) else [pairs, leads])
 
 
 def head_to_head(summary: Json) -> Grid:

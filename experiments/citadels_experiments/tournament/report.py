@@ -1,6 +1,6 @@
 """A tournament's report: which charts it has, in what order, and how to read each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from citadels_experiments.reports.content import Report, Section
 from citadels_experiments.reports.numbers import Json, counted
@@ -8,6 +8,8 @@ from citadels_experiments.reports.page import render_html
 from citadels_experiments.tournament import charts, game_charts, sentences
 
 _METHOD = "Each deal was played with the bots rotated through the seats. Intervals are 95%, computed over the deals."
+_COLOURS = "Blue is clearly above par, and red below."
+_MOST_DIFFERENCES = 60  # a longer list is folded away
 
 
 def render_report(summary: Json) -> str:
@@ -22,17 +24,52 @@ def describe(summary: Json) -> Report:
         lines=[sentences.extent(summary), _METHOD, *sentences.usage(summary)],
         verdicts=[*sentences.verdicts(summary), *sentences.cycles(summary)],
         cautions=sentences.cautions(summary),
-        sections=[*_matchups(summary), *_bots(summary), *_game(summary), *_games_to_see(summary)],
+        sections=[section for part in _order(summary) for section in part(summary)],
         config=config,
         provenance=summary["provenance"],
     )
 
 
+def _order(summary: Json) -> list[Callable[[Json], Iterator[Section]]]:
+    """What the config varied comes first. A bot that meets only its own copies has no standing to report."""
+    bots = [_matchups, _bots] if len(summary["agents"]) > 1 else []
+    if not summary.get("settings"):
+        return [*(bots or [_scores]), _game, _games_to_see]
+    if {"rules", "house_rules"} & summary["config"]["sweep"]["game"].keys():
+        return [_settings, *bots[:1], _cards_by_setting, *bots[1:], _games_to_see]
+    return [*bots[:1], _settings, _cards_by_setting, *bots[1:], _games_to_see]
+
+
+def _settings(summary: Json) -> Iterator[Section]:
+    labels = game_charts.setting_labels(summary)
+    note = """An edge is a win rate less par, in percentage points. The seat that holds the crown first is the first to
+        pick a character."""
+    yield Section("Each setting", note, game_charts.settings(summary))
+    note = f"Each setting less the first ({labels[0]}). {sentences.pairing(summary)}"
+    yield Section("Changes from the first setting", note, game_charts.changes(summary))
+    note = f"Each seat's win rate less par, in points, in the order of the first draft. {_COLOURS}"
+    yield Section("The edge of each seat", note, game_charts.seat_edges(summary))
+    lengths = game_charts.length(dict(zip(labels, summary["settings"], strict=True)))
+    yield Section("Game length", f"{counted(summary['truncated'], 'game')} reached the round cap.", lengths)
+
+
+def _cards_by_setting(summary: Json) -> Iterator[Section]:
+    key = f"The columns are the settings: {'; '.join(game_charts.setting_labels(summary))}."
+    for card, used, use in (("character", "picked", "Pick"), ("district", "built", "Build")):
+        kind = f"{card}s"
+        note = f"""The win rate of the seats that {used} it, less par, in points. {_COLOURS} An edge is an association:
+            a card that is {used} by seats that are already ahead will look strong. {key}"""
+        yield Section(f"The edge of each {card}", note, game_charts.card_edges(summary, kind))
+        note = f"Each edge less the card's edge in the first setting. {sentences.pairing(summary)} {key}"
+        yield Section(f"Changes in the edge of each {card}", note, game_charts.card_changes(summary, kind), folded=True)
+        yield Section(f"{use} rates", key, game_charts.card_uses(summary, kind), folded=True)
+
+
 def _matchups(summary: Json) -> Iterator[Section]:
     if "cross_play" in summary:
-        note = """The win rate of one of the row's bot at a table of the column's. Blue is clearly above par, and red
-            below. One bot beats another if it does better at that one's table than the reverse. An outlined cell is
-            such a win that lies on a cycle."""
+        note = f"""The win rate of one of the row's bot at a table of the column's. {_COLOURS} One bot beats
+            another if it does better at that one's table than the reverse. An outlined cell is such a win that lies on
+            a cycle."""
         yield Section("Cross-play", note, charts.cross_play(summary))
         note = """The share of the time that each bot rules a population in which winners replace losers. Bots in a top
             cycle share it, where a rating would put them in a line."""
@@ -41,6 +78,9 @@ def _matchups(summary: Json) -> Iterator[Section]:
         whose = "The challenger's win rate against each field" if summary["config"]["challenger"] else "Win rates"
         note = f"{whose}. The grey mark is par, which is what equal bots would get."
         yield Section("Matchups", note, charts.matchups(summary), folded="cross_play" in summary)
+    if differences := summary.get("differences"):
+        note = f"One win rate less the other, in percentage points. {sentences.pairing(summary)}"
+        yield Section("Differences", note, charts.differences(summary), folded=len(differences) > _MOST_DIFFERENCES)
     if thinking := charts.thinking(summary):
         note = f"""Times are from at most {counted(summary["config"]["timed_games"], "game")} of each matchup, played
             again one at a time on the machine that wrote this report. The grey line is par."""
@@ -53,9 +93,12 @@ def _bots(summary: Json) -> Iterator[Section]:
     if len(summary["matchups"]) > 1:
         note += " All matchups are pooled here, so win rates depend on whom each bot met."
     yield Section("Standings and ratings", note, charts.standings(summary))
-    if len(summary["agents"]) > 1:
-        note = "How often the row's bot finished ahead of the column's at one table. Blue is clearly more than half."
-        yield Section("Head to head", note, charts.head_to_head(summary))
+    note = "How often the row's bot finished ahead of the column's at one table. Blue is clearly more than half."
+    yield Section("Head to head", note, charts.head_to_head(summary))
+    yield from _scores(summary)
+
+
+def _scores(summary: Json) -> Iterator[Section]:
     yield Section("Score spread", "Nine in ten of a bot's final scores lie on its line.", charts.scores(summary))
     yield Section("Mean points by source", "", charts.points_by_source(summary), folded=True)
     yield Section("Pick rates by bot", "Per round with the character in the cast.", charts.picks(summary), folded=True)

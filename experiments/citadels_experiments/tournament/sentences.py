@@ -1,5 +1,7 @@
 """What a tournament found, in sentences of plain text."""
 
+import re
+
 from citadels_experiments.reports.numbers import Json, counted
 
 
@@ -13,7 +15,7 @@ def extent(summary: Json) -> str:
 def verdicts(summary: Json) -> list[str]:
     lines = []
     for matchup in summary["matchups"]:
-        if test := matchup["sequential"]:
+        if (test := matchup["sequential"]) and test["a"] in matchup["agents"]:
             a, b, margin = test["a"], test["b"], f"{100 * test['margin']:g} points"
             finding = {
                 "better": f"{a} is better than {b} (false alarms: at most {100 * test['alpha']:g}%)",
@@ -23,6 +25,17 @@ def verdicts(summary: Json) -> list[str]:
             where = f" ({matchup['label']})" if len(summary["matchups"]) > 1 else ""
             lines.append(f"Sequential test{where}, after {counted(matchup['games'], 'game')}: {finding}.")
     return lines
+
+
+def pairing(summary: Json) -> str:
+    if summary["config"].get("same_deals"):
+        return "Both sides met the same deals, so the luck that they share cancels out."
+    return "Each matchup had deals of its own."
+
+
+def short_label(label: str) -> str:
+    """A swept house rule without the keys that lead to it, as in `monument.cost=5`."""
+    return re.sub(r"(^|, )house_rules\.(districts\.)?", r"\1", label)
 
 
 def usage(summary: Json) -> list[str]:
