@@ -49,9 +49,7 @@ class PPOAgent:
         self.fitted = checkpoint if isinstance(checkpoint, FittedModel) else FittedModel(checkpoint, network)
         self.path, self.model, self.spaces = self.fitted.path, self.fitted.model, self.fitted.spaces
         if memory_size(self.fitted.network) and not isinstance(self, RecurrentAgent):
-            if type(self) is not PPOAgent:
-                raise ValueError(f"{self.path} is recurrent, so a class that plays it must extend RecurrentAgent")
-            self.__class__ = RecurrentAgent  # Only the file tells, and a bot's class decides how it is seated.
+            raise ValueError(f"{self.path} is recurrent, so a class that plays it must extend RecurrentAgent")
 
     @property
     def compiled(self) -> CompiledBot | None:
