@@ -13,7 +13,8 @@ from citadels_agents.networks.fitted import FittedModel
 from citadels_agents.networks.model import Model
 from citadels_agents.networks.outputs import memory_size
 from citadels_agents.networks.spaces import Spaces
-from citadels_agents.networks.sparse.bot import choose
+from citadels_agents.networks.sparse.bot import choose, weigh
+from citadels_agents.networks.sparse.forward import Verdict
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.parameters import real_number
 from citadels_env import ACTIONS, Action, CompiledBot, GameOptions, View
@@ -55,9 +56,10 @@ class PPOAgent:
     def compiled(self) -> CompiledBot | None:
         """A sparse network plays inside compiled loops, unless a subclass chooses in a way of its own."""
         choosing = ("act", "act_batch", "probabilities")
-        if self.fitted.packed is None or any(getattr(type(self), n) is not getattr(PPOAgent, n) for n in choosing):
+        network = self.fitted.packed_policy
+        if network is None or any(getattr(type(self), name) is not getattr(PPOAgent, name) for name in choosing):
             return None
-        return CompiledBot(choose, (self.temperature,), data=self.fitted.packed)
+        return CompiledBot(choose, (self.temperature,), data=network)
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
         return self.act_batch([view], [rng])[0]
@@ -75,6 +77,9 @@ class PPOAgent:
 
     def policy(self, view: View) -> dict[str, float]:
         """The probability of each legal action, by name."""
+        if (bot := self.compiled) and bot.data and (legal := view.legal_actions()):
+            weigh(bot.data.floats, view.record, self.temperature, verdict := Verdict())
+            return dict(zip(map(str, legal), verdict.chances[: len(legal)].tolist(), strict=True))
         probabilities = self.probabilities(*self.fitted.read([view]))[0]
         return {str(action): float(probabilities[int(action)]) for action in view.legal_actions()}
 

@@ -24,7 +24,7 @@ STRIP = BLOCK if WIDE_REGISTERS else 16
 """The lanes of a narrower block, of which five fit in the registers."""
 
 _INT = ir.IntType(32)
-_ARRAY = types.float32[::1]
+_ARRAY, _SHORTS = types.float32[::1], types.int16[::1]
 
 
 class _BlockType(types.Type):
@@ -43,8 +43,8 @@ _BLOCK, _STRIP = _BlockType(BLOCK), _BlockType(STRIP)
 _VECTOR = _BLOCK.vector
 
 
-def _pointer(context: Any, builder: Any, array: Any, start: Any, vector: Any) -> Any:
-    array = context.make_array(_ARRAY)(context, builder, array)
+def _pointer(context: Any, builder: Any, array: Any, start: Any, vector: Any, kind: Any = _ARRAY) -> Any:
+    array = context.make_array(kind)(context, builder, array)
     if context.enable_boundscheck:
         for index in (start, builder.add(start, start.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
@@ -55,10 +55,13 @@ def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(_pointer(context, builder, args[0], args[1], signature.return_type.vector), align=4)
 
 
-def _emit_repeat(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    vector = signature.return_type.vector
-    first = builder.insert_element(vector(None), args[0], _INT(0))
+def _repeated(builder: Any, value: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), value, _INT(0))
     return builder.shuffle_vector(first, vector(None), ir.VectorType(_INT, vector.count)(None))
+
+
+def _emit_repeat(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _repeated(builder, args[0], signature.return_type.vector)
 
 
 def _lanes(first: int, count: int) -> Any:
@@ -130,6 +133,18 @@ def _nonzero(_: Any, block: Any) -> Any:
 
 
 @intrinsic
+def _outside(_: Any, numbers: Any, start: Any, low: Any, high: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(16), BLOCK)
+        block = builder.load(_pointer(context, builder, args[0], args[1], vector, _SHORTS), align=2)
+        low, high = (_repeated(builder, builder.trunc(end, vector.element), vector) for end in args[2:])
+        flags = builder.icmp_unsigned(">=", builder.sub(block, low), builder.sub(high, low))
+        return builder.bitcast(flags, ir.IntType(BLOCK))
+
+    return types.int64(_SHORTS, types.int64, types.int64, types.int64), emit
+
+
+@intrinsic
 def _lane_sum(_: Any, block: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         value, half = args[0], BLOCK // 2
@@ -157,6 +172,11 @@ def _store_interpreted(array: Any, start: int, block: Any) -> None:
 
 def _nonzero_interpreted(block: Any) -> int:
     return int.from_bytes(np.packbits(block != 0, bitorder="little").tobytes(), "little")
+
+
+def _outside_interpreted(numbers: Any, start: int, low: int, high: int) -> int:
+    block = numbers[start : start + BLOCK]
+    return _nonzero_interpreted((block < low) | (block >= high))
 
 
 def _floats_at_interpreted(address: int, size: int) -> Any:
@@ -187,6 +207,9 @@ where_positive: Any = (lambda gate, block: block * (gate > 0)) if INTERPRETED el
 
 nonzero: Any = _nonzero_interpreted if INTERPRETED else _nonzero
 """`nonzero(block)` has a bit for each lane that is not 0."""
+
+outside: Any = _outside_interpreted if INTERPRETED else _outside
+"""`outside(numbers, start, low, high)` has a bit for each of a block of int16s that is not in `range(low, high)`."""
 
 lane_sum: Any = np.sum if INTERPRETED else _lane_sum
 

@@ -1,9 +1,12 @@
-"""Control over torch's CPU threads that leaves the caller's setting as it was."""
+"""How many threads a network computes with on the CPU. Each setting lasts for one `with` block."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import torch
+
+KERNEL_THREADS = ContextVar("kernel_threads", default=1)
 
 
 @contextmanager
@@ -17,3 +20,13 @@ def torch_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def kernel_threads(count: int) -> Iterator[None]:
+    """For the sparse network's compiled code. Leave torch one thread meanwhile: its idle ones spin on the cores."""
+    token = KERNEL_THREADS.set(count)
+    try:
+        yield
+    finally:
+        KERNEL_THREADS.reset(token)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
+from typing import cast
 
 import numpy as np
 import torch
@@ -9,11 +10,12 @@ from torch import nn
 
 from citadels_agents.model_files import model_path
 from citadels_agents.networks.cpu_threads import torch_threads
-from citadels_agents.networks.model import Model
+from citadels_agents.networks.model import Model, array_of
 from citadels_agents.networks.outputs import run_network
 from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.bot import packed
 from citadels_agents.networks.sparse.network import SparseNetwork
+from citadels_agents.networks.sparse.tracing import own_outputs
 from citadels_agents.networks.tensor_files import TensorFileError
 from citadels_env import Game, View
 
@@ -36,10 +38,14 @@ class FittedModel:
             self._columns = stored.columns_in(self.spaces)
         except (TypeError, ValueError) as error:
             raise TensorFileError(f"{self.path} does not fit this release: {error}") from error
-        self.packed = None
-        """The network as compiled code runs it, if it can."""
-        if type(self.network) is SparseNetwork:
-            self.packed = packed(self.network.plan, self.network.weights.detach().numpy())
+        own = own_outputs(self.network)
+        self.packed_policy = None
+        """The network as compiled code plays it, if it can."""
+        if own.policy:
+            sparse = cast(SparseNetwork, self.network).fitted_to(self.spaces)
+            self.packed_policy = packed(sparse.plan, array_of(sparse.weights))
+        self.packed = self.packed_policy if own.value else None
+        """The same, if compiled code gives its values too."""
         self._outputs = stored.outputs_for(self.spaces)
         self._table = _table_of(Game(seed=0, **stored.options).view(0)) if stored.encoding == "compact" else None
 

@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from torch import Tensor, nn
 
+from citadels_agents.networks.sparse.network import SparseNetwork
+
 
 class Outputs(NamedTuple):
-    logits: Tensor  # [n, actions]
+    logits: Tensor  # [n, actions], or [n, k] if only some were asked for
     values: Tensor  # [n]
     heads: Mapping[str, Tensor]
 
@@ -23,11 +25,21 @@ def memory_size(network: nn.Module) -> int:
     return int(getattr(network, "memory_size", 0))
 
 
-def run_network(network: nn.Module, observations: Tensor, memory: Tensor | None) -> Outputs:
-    """One decision for each row, in float32 whatever the network computes in. None is the memory at a game's start."""
+def run_network(
+    network: nn.Module, observations: Tensor, memory: Tensor | None, legal: Tensor | None = None
+) -> Outputs:
+    """One decision for each row, in float32 whatever the network computes in. None is the memory at a game's start.
+
+    Given [n, k] `legal` actions, the logits are those of these alone.
+    """
+    if type(network) is SparseNetwork:
+        logits, values = network.heads(observations, network.trunk(observations), legal)
+        return Outputs(logits.float(), values.float(), {})
     if size := memory_size(network):
         memory = observations.new_zeros(len(observations), size).float() if memory is None else memory
         logits, values, heads = network(observations, memory)
-        return Outputs(logits.float(), values.float().reshape(-1), {**heads, "memory": heads["memory"].float()})
-    logits, values, *rest = network(observations)
-    return Outputs(logits.float(), values.float().reshape(-1), rest[0] if rest else {})
+        heads = {**heads, "memory": heads["memory"].float()}
+    else:
+        logits, values, *rest = network(observations)
+        heads = rest[0] if rest else {}
+    return Outputs((logits if legal is None else logits.gather(1, legal)).float(), values.float().reshape(-1), heads)

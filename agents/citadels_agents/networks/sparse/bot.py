@@ -35,9 +35,15 @@ def consult(network: Vector, g: State, answer: Verdict) -> None:
 
 
 @entry
+def weigh(network: Vector, g: State, temperature: float, answer: Verdict) -> None:
+    """As `consult`, with the chances."""
+    consult(network, g, answer)
+    soften(answer, temperature)
+
+
+@entry
 def choose(view: State, parameters: Floats, rng: Stream) -> int:
     """The parameters are the temperature, and where the network is."""
     answer = new_answer()
-    consult(floats_at(int(parameters[1]), int(parameters[2])), view, answer)
-    soften(answer, parameters[0])
+    weigh(floats_at(int(parameters[1]), int(parameters[2])), view, parameters[0], answer)
     return answer.legal[place_drawn(answer, uniform(rng))]

@@ -3,8 +3,9 @@
 from typing import Annotated, Any
 
 import numpy as np
+from numba import types
 
-from citadels_env.compiling import array_of, jit
+from citadels_env.compiling import array_of, bits, jit, lowest
 from citadels_env.compiling.vectors import (
     BLOCK,
     STRIP,
@@ -13,6 +14,8 @@ from citadels_env.compiling.vectors import (
     load,
     load_strip,
     multiply_add,
+    outside,
+    plus,
     repeat,
     repeat_strip,
     store,
@@ -22,6 +25,19 @@ from citadels_env.compiling.vectors import (
 
 Vector = Annotated[Any, array_of(np.float32)]
 Numbers = Annotated[Any, array_of(np.int16)]
+Span = Annotated[slice, types.slice2_type]
+Matrix = Annotated[Any, array_of(np.float32, 2)]
+Observations = Annotated[Any, array_of(np.int16, 2)]
+
+
+@jit
+def first_outside(numbers: Numbers, start: int, low: int, high: int) -> int:
+    """The first place from `start` whose number is not in `range(low, high)`, or else the length."""
+    for at in range(start & -BLOCK, len(numbers), BLOCK):
+        others = outside(numbers, at, low, high) >> max(start - at, 0)
+        if others:
+            return max(start, at) + lowest(others)
+    return len(numbers)
 
 
 @jit
@@ -46,6 +62,41 @@ def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: i
         low = load(out, at)
         for index in range(count):
             low = multiply_add(repeat(scales[index]), load(table, rows[index] * width + at), low)
+        store(out, at, low)
+
+
+@jit
+def rectified_sum(out: Vector, table: Vector, rows: Numbers, count: int) -> None:
+    """Write the ReLU of the sum of some rows."""
+    width = len(out)
+    for at in range(0, _in_pairs(width), 2 * BLOCK):
+        low = high = zeros()
+        for index in range(count):
+            start = rows[index] * width + at
+            low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
+        store(out, at, where_positive(low, low))
+        store(out, at + BLOCK, where_positive(high, high))
+    for at in range(_in_pairs(width), width, BLOCK):
+        low = zeros()
+        for index in range(count):
+            low = plus(low, load(table, rows[index] * width + at))
+        store(out, at, where_positive(low, low))
+
+
+@jit
+def add_chosen_rows(out: Vector, table: Vector, chosen: int) -> None:
+    """Add to `out` those of a table's first 64 rows whose bits are set."""
+    width = len(out)
+    for at in range(0, _in_pairs(width), 2 * BLOCK):
+        low, high = load(out, at), load(out, at + BLOCK)
+        for row in bits(chosen):
+            low, high = plus(low, load(table, row * width + at)), plus(high, load(table, row * width + at + BLOCK))
+        store(out, at, low)
+        store(out, at + BLOCK, high)
+    for at in range(_in_pairs(width), width, BLOCK):
+        low = load(out, at)
+        for row in bits(chosen):
+            low = plus(low, load(table, row * width + at))
         store(out, at, low)
 
 

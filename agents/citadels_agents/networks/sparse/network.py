@@ -1,12 +1,14 @@
-"""The sparse network in plain torch, for any device."""
+"""The sparse network, as a torch module. On the CPU its layers run as compiled code."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag
 
 from citadels_agents.networks.spaces import Spaces
+from citadels_agents.networks.sparse import layers, plain
 from citadels_agents.networks.sparse.plan import plan_for
 
 
@@ -35,28 +37,22 @@ class SparseNetwork(nn.Module):
 
     def tables(self, weights: Tensor) -> list[Tensor]:
         """[rows, width] windows on the weights, or on their gradient, as `plan.py` describes them."""
-        shapes = [(int(self.plan.rows[table]), int(self.plan.width[table])) for table in range(self.plan.layers + 1)]
-        parts = weights.split([rows * width for rows, width in shapes])
-        return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
+        return plain.tables(self.plan, weights)
 
     def trunk(self, observation: Tensor) -> Tensor:
         """[n, hidden[-1]] the last layer, on which a subclass may put heads of its own."""
-        first, *later, _ = self.tables(self.weights)
-        numbers = observation.long()
-        units = embedding_bag(numbers * (numbers < self._features), first, mode="sum", padding_idx=0).relu()
-        for table in later:
-            units = torch.addmm(table[-1], units, table[:-1]).relu()
-        return units
+        if layers.can_compile(self.plan, observation, self.weights):
+            with suppress(layers.IrregularError):
+                return cast(Tensor, layers.Trunk.apply(self.weights, self.plan, observation))
+        return plain.trunk(self.plan, self.weights, observation)
 
-    def heads(self, observation: Tensor, units: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits and values, from the last layer."""
-        scores = units @ self.tables(self.weights)[-1].T
-        tokens = observation.long() - self._features
-        is_token = tokens >= 0
-        # Actions come in ascending order, so the largest so far is the one that a token belongs to.
-        owners = (tokens * (is_token & (tokens < self._actions))).cummax(dim=1).values
-        terms = scores.gather(1, tokens * is_token) * is_token
-        return terms.new_zeros(len(terms), self._actions).scatter_add(1, owners, terms), scores[:, -1]
+    def heads(self, observation: Tensor, units: Tensor, actions: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The logits and values, from the last layer. Given [n, k] `actions`, the logits are those of these alone."""
+        if layers.can_compile(self.plan, observation, self.weights, units):
+            with suppress(layers.IrregularError):
+                logits, values = layers.Heads.apply(self.weights, units, self.plan, observation, actions)
+                return logits, values
+        return plain.heads(self.plan, self._actions, self.weights, observation, units, actions)
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         return self.heads(observation, self.trunk(observation))

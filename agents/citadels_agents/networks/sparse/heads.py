@@ -1,0 +1,97 @@
+"""The sparse network's logits and value on many observations at once, forward and backward.
+
+A row of `outputs` is the logits of the actions in that row of `wanted`, or of all actions if `wanted` has no rows.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from citadels_agents.networks.sparse.kernels import (
+    Matrix,
+    Observations,
+    Vector,
+    add_rows,
+    add_to_rows,
+    dot_row,
+    first_outside,
+    zero,
+)
+from citadels_env.bot_api import sparse_layout
+from citadels_env.compiling import Record, array_of, entry, field
+from citadels_env.compiling.hardware import wipe
+from citadels_env.compiling.scratch import on_stack
+
+FEATURES, SIZE, ACTIONS = sparse_layout.FEATURES, sparse_layout.SIZE, sparse_layout.ACTION[2]
+VALUE_ROW = SIZE - FEATURES
+
+Actions = Annotated[Any, array_of(np.int64, 2)]
+
+
+class _Room(Record):
+    by_action: Any = field(np.float32, ACTIONS)
+    rows: Any = field(np.int16, sparse_layout.LENGTH + 1)
+    scales: Any = field(np.float32, sparse_layout.LENGTH + 1)
+
+
+_new_room = on_stack(_Room)
+
+
+@entry
+def forward(
+    table: Vector, observations: Observations, units: Matrix, wanted: Actions, logits: Matrix, values: Vector
+) -> bool:
+    """False if an observation is not features, tokens, then zeros, or if a wanted action does not exist."""
+    room = _new_room()
+    for index in range(len(observations)):
+        seen, last, action = observations[index], units[index], 0
+        start = first_outside(seen, 0, 1, FEATURES)
+        stop = first_outside(seen, start, FEATURES, SIZE)
+        if first_outside(seen, stop, 0, 1) < len(seen):
+            return False
+        by_action = room.by_action[:] if len(wanted) else logits[index]
+        wipe(by_action)
+        for number in seen[start:stop]:
+            row = number - FEATURES
+            action = row if row < ACTIONS else action
+            by_action[np.uint64(action)] += np.float32(dot_row(last, table, row))
+        values[index] = dot_row(last, table, VALUE_ROW)
+        for place in range(wanted.shape[1]):
+            if not 0 <= wanted[index, place] < ACTIONS:
+                return False
+            logits[index, place] = by_action[wanted[index, place]]
+    return True
+
+
+@entry
+def backward(
+    table: Vector,
+    observations: Observations,
+    units: Matrix,
+    wanted: Actions,
+    logit_slopes: Matrix,
+    value_slopes: Vector,
+    unit_slopes: Matrix,
+    gradient: Vector,
+) -> None:
+    """From the loss's slopes by the logits and values, write those by the units, and add to the table's `gradient`."""
+    room = _new_room()
+    rows, scales = room.rows[:], room.scales[:]
+    for index in range(len(observations)):
+        seen, action, by_action = observations[index], 0, logit_slopes[index]
+        if len(wanted):
+            by_action = room.by_action[:]
+            wipe(by_action)
+            for place in range(wanted.shape[1]):
+                if logit_slopes[index, place]:
+                    by_action[wanted[index, place]] += logit_slopes[index, place]
+        start = first_outside(seen, 0, 1, FEATURES)
+        count = first_outside(seen, start, FEATURES, SIZE) - start
+        for place in range(count):
+            rows[place] = row = seen[start + place] - FEATURES
+            action = row if row < ACTIONS else action
+            scales[place] = by_action[np.uint64(action)]
+        rows[count], scales[count] = VALUE_ROW, value_slopes[index]
+        zero(unit_slopes[index])
+        add_rows(unit_slopes[index], table, rows, scales, count + 1)
+        add_to_rows(gradient, units[index], rows, scales, count + 1)
