@@ -21,14 +21,14 @@ RULE_OPTIONS = ("rules", "house_rules", "max_rounds")
 
 def describe(table: PublicFacts, g: State, names: Sequence[str | None]) -> Position:
     """The whole game, with all that it takes to go on exactly as it would."""
-    position, cast = _describe_table(table, g), table.cast
+    position, cast = _describe_table(table, g), table.cast_by_rank
     position["deck"] = [DISTRICT_NAMES[district] for district in _from_the_top(g, g.deck).tolist()]
     for seat, (player, name) in enumerate(zip(position["players"], names, strict=True)):
         player["hand"] = pile_names(g.piles[seat])
         player["museum"] = pile_names(g.piles[TUCKED]) if "museum" in player["city"] else []
         player["characters"] = _characters(cast, g.secrets.characters[seat])
         position["players"][seat] = player if name is None else {"name": name} | player
-    order = [cast[rank - 1] for rank in g.secrets.slot_rank[: g.now.slot]]
+    order = [cast[rank] for rank in g.secrets.slot_rank[: g.now.slot]]
     if _is_before_first_pick(g):
         position["face_down"] = order[0]
     else:
@@ -50,7 +50,7 @@ def describe_view(view: SeatTable) -> Position:
         player["hand"] = _counted(cards, view.hand_sizes[seat])
         player["museum"] = _counted(view.known_museum, view.museum_size) if "museum" in player["city"] else []
         player["characters"] = _counted(view.revealed[seat], steps.count((seat, True)))
-    picked = [view.cast[g.secrets.slot_rank[slot] - 1] for slot, step in enumerate(steps) if step == (me, True)]
+    picked = [view.cast_by_rank[g.secrets.slot_rank[slot]] for slot, step in enumerate(steps) if step == (me, True)]
     gained = [name for name in view.characters if name not in picked]
     own = {"characters": [gained[0] if name == view.swapped_away else name for name in picked]}
     position["players"][me] |= own | _given({"offered": view.packs, "discarded": view.discarded})
@@ -89,10 +89,10 @@ def _describe_table(table: PublicFacts, g: State) -> Position:
 
 
 def _describe_turn(table: PublicFacts, g: State, loose: list[Any], chosen: list[Any]) -> dict[str, Any]:
-    cast, pending, turn, now, secrets = table.cast, table.pending, g.turn, g.now, g.secrets
+    cast, pending, turn, now, secrets = table.cast_by_rank, table.pending, g.turn, g.now, g.secrets
 
     def character(rank: int) -> str | None:
-        return cast[rank - 1] if rank else None
+        return cast[rank] if rank else None
 
     swap = now.swapped and {"owner": int(now.swap_owner), "partner": int(now.swap_partner)}
     facts = {
@@ -186,8 +186,8 @@ def _first_to_pick(g: State) -> int:
     return int(g.now.slot_seat[1])
 
 
-def _characters(cast: Sequence[str], ranks: int) -> list[str]:
-    return [cast[rank - 1] for rank in bits(ranks)]
+def _characters(cast: Mapping[int, str], ranks: int) -> list[str]:
+    return [cast[rank] for rank in bits(ranks)]
 
 
 def _with_count(known: list[str], total: int) -> list[Any]:
