@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from citadels_agents.base import CompiledAgent
 from citadels_agents.driving.naming import BUILT_IN
 from citadels_agents.seats import BotError, Seat, loop_bot
 from citadels_agents.specs import BotSpec
-from citadels_env import Action, GameOptions, View
+from citadels_env import Action, CompiledBot, GameOptions, View
 from citadels_experiments.referee.building import Traits, build, build_here, cannot_be_made, traits_of, warm_up
 from citadels_experiments.referee.calls import Call, Stage
 from citadels_experiments.referee.chance import seed_globals
 from citadels_experiments.referee.child import Child, Died
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
-from citadels_experiments.referee.watchdog import WatchedBot
 from citadels_experiments.runs.inputs import Inputs
 
 _DEFAULT_LIMITS = Limits()
@@ -102,7 +102,12 @@ class _BatchedHostedBot(HostedBot):
         return self.act_together([self] * len(views), views, rngs)
 
 
-act_hosted = HostedBot.act_together
+class WatchedBot(CompiledAgent):
+    """A user's compiled bot in this process, with a name and a time limit for its caller to enforce."""
+
+    def __init__(self, compiled: CompiledBot, name: str, move_seconds: float) -> None:
+        super().__init__(compiled)
+        self.bot_name, self.move_seconds = f"the bot {name!r}", move_seconds
 
 
 class _Host:
