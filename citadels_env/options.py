@@ -117,6 +117,11 @@ class GameOptions:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in plain.items()}
 
     @property
+    def is_variant(self) -> bool:
+        """Whether this is its `variant` as it stands, with nothing laid over it."""
+        return self.variant is not None and self == GameOptions(variant=self.variant)
+
+    @property
     def switches(self) -> tuple[str, ...]:
         """The switches that are on."""
         return RULE_SETS[self.rules] if isinstance(self.rules, str) else self.rules

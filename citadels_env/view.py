@@ -9,7 +9,8 @@ from citadels_env import positions
 from citadels_env._tables.event_log import SeatLog
 from citadels_env._tables.seat_table import SeatTable
 from citadels_env.engine.sampling.world import sample_world
-from citadels_env.engine.state import State
+from citadels_env.engine.state import EventRecord, State
+from citadels_env.engine.trees import recall
 from citadels_env.observations import action_mask, encoder_for
 from citadels_env.options import GameOptions, check_seed
 from citadels_env.render import text
@@ -52,6 +53,12 @@ class View(SeatTable, Generic[World]):
     def action_mask(self) -> np.ndarray:
         return action_mask(self._state, self.seat)
 
+    def information_set(self) -> int:
+        """For the seat that must decide, a 63-bit hash of all that it has seen and done in this game."""
+        if self.actor != self.seat:
+            raise ValueError(f"seat {self.seat} has nothing to decide now")
+        return int(recall.information_set(self._state, np.frombuffer(bytearray(self.log), EventRecord.dtype)))
+
     def position(self) -> dict[str, Any]:
         """The game as plain data, with a number in place of the cards that this seat cannot name."""
         return positions.describe_view(self)
@@ -60,4 +67,4 @@ class View(SeatTable, Generic[World]):
         """A whole game, invented at random, that this seat cannot tell from the real one."""
         world = State()
         sample_world(self._state, self.seat, world, check_seed(seed))
-        return self._make_game(world, self.options, self._log.since(0))
+        return self._make_game(world, self.options, self.log)

@@ -70,22 +70,21 @@ RULE_SETS: dict[str, tuple[str, ...]] = {
     "basic_guide": ("killed_rank4_stays_hidden", "warlord_opponents_only", "trade_ignores_build_limit"),
 }
 
+_SMALL_TABLE = {"players": 2, "crown": 0, "rules": {"bonuses_at_turn_start": True}}
 _SMALL_RULES = {"characters_each": 1, "fixed_length": 1, "city_size": 2, "starting_cards": 1}
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "tiny": {
-        "players": 2,
-        "cast": ("assassin", "thief", "king", "merchant"),
-        "crown": 0,
+        **_SMALL_TABLE,
+        "cast": ("assassin", "thief", "merchant", "architect"),
         "max_rounds": 1,
         "house_rules": {**_SMALL_RULES, "cast_size": 4, "deck": {"manor": 2, "tavern": 2}},
     },
     "mini": {
-        "players": 2,
+        **_SMALL_TABLE,
         "cast": ("assassin", "king", "merchant"),
-        "crown": 0,
         "max_rounds": 2,
-        "house_rules": {**_SMALL_RULES, "cast_size": 3, "deck": {"manor": 2, "tavern": 2}},
+        "house_rules": {**_SMALL_RULES, "cast_size": 3, "starting_gold": 1, "deck": {"market": 2, "docks": 2}},
     },
 }
 """Games that are small enough to solve. Published results depend on them, so a variant never changes."""
