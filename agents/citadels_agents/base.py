@@ -1,5 +1,6 @@
 """What a bot is."""
 
+from collections.abc import Callable, Mapping
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -21,7 +22,10 @@ class Agent(Protocol):
 
 
 class CompiledAgent:
-    """A bot whose code runs inside the engine's loops as well as through `act`."""
+    """A bot whose code runs inside the engine's loops as well as through `act`.
+
+    It may have `exact_policy(view)`, which is like `policy`, but is asked only when a bot is judged exactly.
+    """
 
     def __init__(self, compiled: CompiledBot) -> None:
         self._bot = compiled
@@ -39,3 +43,9 @@ def acts_in_batches(bot: object) -> bool:
     """False also for a subclass with an `act` of its own, which the inherited `act_batch` would pass by."""
     owner = next((vars(kind) for kind in type(bot).__mro__ if {"act", "act_batch"} & vars(kind).keys()), None)
     return owner is not None and callable(owner.get("act_batch"))
+
+
+def stated_policy(bot: object) -> Callable[[View], Mapping[str, float]] | None:
+    """The method by which a bot gives its chance of each action, if it has one."""
+    plays_as_compiled = isinstance(bot, CompiledAgent) and bot.compiled is not None
+    return getattr(bot, "policy", getattr(bot, "exact_policy", None) if plays_as_compiled else None)

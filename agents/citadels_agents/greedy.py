@@ -4,6 +4,7 @@ It gives each legal action a priority, and plays the highest, breaking ties at r
 """
 
 from citadels_agents.base import CompiledAgent
+from citadels_env import View
 from citadels_env.bot_api import (
     INCOME_TYPE,
     OF_TYPE,
@@ -100,6 +101,16 @@ def choose(view: State, parameters: Floats, rng: Stream) -> int:
     return best
 
 
+@entry
+def _priority_of(view: State, action: int) -> int:
+    return _priority(view, action)
+
+
 class GreedyAgent(CompiledAgent):
     def __init__(self) -> None:
         super().__init__(CompiledBot(choose))
+
+    def exact_policy(self, view: View) -> dict[str, float]:
+        priorities = {str(action): _priority_of(view.record, action) for action in view.legal_actions()}
+        best = [name for name, priority in priorities.items() if priority == max(priorities.values())]
+        return dict.fromkeys(best, 1 / len(best))

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 MODEL_FILE = "model.safetensors"  # in a run's folder
+SOLUTION_FILE = "solution.npz"  # in that of `citadels solve`
 
 _FOLDER = Path(__file__).parent / "networks"
 SHIPPED_MODELS = {"v0": _FOLDER / "general.safetensors", "v1": _FOLDER / "selfplay.safetensors"}

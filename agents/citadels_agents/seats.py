@@ -91,7 +91,8 @@ class Seat:
         if can_search(self.bot):
             return search_note(self._call(self.bot.search, game.view(self.number), rng))
         if hasattr(self.bot, "policy"):
-            return {"policy": self.policy(game.view(self.number))}
+            policy = self.policy(game.view(self.number))
+            return {"policy": {action: round(share, 4) for action, share in policy.items()}}
         return {}
 
     def policy(self, view: View) -> dict[str, float]:
@@ -141,4 +142,4 @@ def _listed(answers: Any, count: int) -> list[Any]:
 
 
 def _probabilities(policy: Any) -> dict[str, float]:
-    return {str(action): round(float(share), 4) for action, share in policy.items() if math.isfinite(share)}
+    return {str(action): float(share) for action, share in policy.items() if math.isfinite(share)}

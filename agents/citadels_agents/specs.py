@@ -17,7 +17,7 @@ import cloudpickle
 
 from citadels_agents.base import Agent
 from citadels_agents.driving import user_code
-from citadels_agents.driving.naming import BUILT_IN, folders_to_search, located, read_bot
+from citadels_agents.driving.naming import BUILT_IN, folders_to_search, located, read_bot, solution_at
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS, model_path, using_default_model
 from citadels_agents.parameters import check_parameters
 from citadels_env.common.files import file_digest
@@ -197,7 +197,7 @@ def describe(bot: Any, folder: str | os.PathLike[str] | None = None) -> dict[str
     if isinstance(bot, BotSpec):
         return {"type": bot.maker or bot.full_type, **bot.params}
     if isinstance(bot, os.PathLike):
-        return {"type": "ppo", "checkpoint": os.fspath(bot)}
+        return solution_at(os.fspath(bot), folders_to_search(folder)) or {"type": "ppo", "checkpoint": os.fspath(bot)}
     if isinstance(bot, str):
         return read_bot(bot, folders_to_search(folder))
     if is_bot(bot):

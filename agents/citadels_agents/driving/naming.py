@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from citadels_agents.model_files import SHIPPED_MODELS, model_path
+from citadels_agents.model_files import SHIPPED_MODELS, SOLUTION_FILE, model_path
 from citadels_env.common.names import letters, lookup
 from citadels_env.common.overrides import overridden
 
@@ -17,12 +17,14 @@ BUILT_IN = {
     "mcts": "citadels_agents.mcts:MCTSAgent",
     "ppo": "citadels_agents.ppo:load_agent",
     "champion": "citadels_agents.champion:ChampionAgent",
+    "solution": "citadels_agents.solution:SolutionAgent",
     "llm": "citadels_agents.llm:LLMAgent",
     "openspiel_ismcts": "citadels_agents.adapters.openspiel:ISMCTSAgent",
 }
-OPTIONAL = ("llm", "openspiel_ismcts")  # each needs an extra
+OPTIONAL = ("solution", "llm", "openspiel_ismcts")  # each needs a file or an extra
 MAX_TEXT_LENGTH = 100_000
 
+_SOLVED = (SOLUTION_FILE, "solution.json")  # Either will do, so that a missing policy is named as missing.
 _NEXT_PARAMETER = re.compile(r",\s*(?=[\w.]+\s*=)")
 _PARAMETER = re.compile(r""",\s*([\w.]+\s*=\s*(?:"(?:[^"\\]|\\.)*"|'[^']*')?.*?)(?=,\s*[\w.]+\s*=|\Z)""", re.DOTALL)
 
@@ -50,8 +52,10 @@ def read_bot(text: str, folders: tuple[str, ...]) -> dict[str, Any]:
 def _read_type(text: str, folders: tuple[str, ...]) -> dict[str, Any]:
     source, _, class_name = (part.strip() for part in text.rpartition(":"))
     is_class = ":" in text and all(part.isidentifier() or part == "<locals>" for part in class_name.split("."))
-    if text in BUILT_IN:
+    if text in BUILT_IN and text != "solution":  # That is a likely name for its folder, too.
         return {"type": text}
+    if solution := solution_at(text, folders):
+        return solution
     if text.endswith(".safetensors") or text in SHIPPED_MODELS or _holds_a_model(text, folders):
         return {"type": "ppo", "checkpoint": text}
     if text.endswith(".py"):
@@ -70,6 +74,15 @@ def _read_type(text: str, folders: tuple[str, ...]) -> dict[str, Any]:
 
 def folders_to_search(folder: str | os.PathLike[str] | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys([os.path.abspath(folder or "."), os.getcwd()]))
+
+
+def solution_at(path: str, folders: tuple[str, ...]) -> dict[str, Any] | None:
+    """The bot, if this is the folder of `citadels solve` or its policy file."""
+    place = path if os.path.exists(path) else str(located(path, folders))
+    if path.endswith(".npz"):
+        return {"type": "solution", "path": place}
+    is_solved = path and any(os.path.exists(os.path.expanduser(Path(place, name))) for name in _SOLVED)
+    return {"type": "solution", "path": os.path.join(place, SOLUTION_FILE)} if is_solved else None
 
 
 def _holds_a_model(text: str, folders: tuple[str, ...]) -> bool:

@@ -131,7 +131,8 @@ def worth(g: State, w: Weights, me: Outlook, seat: int, city: int, district: int
         points += w.engines * YIELD[district] * me.turns + _own_bonus(g, w, me, seat, city, district)
     else:
         points += (w.income + w.stacking * alike) * me.turns
-    if cost_of(g, district) <= g.numbers.warlord_discount and g.cast[MILITARY_RANK] != Character.DIPLOMAT:
+    has_raider = has_bit(g.ranks, MILITARY_RANK) and g.cast[MILITARY_RANK] != Character.DIPLOMAT
+    if has_raider and cost_of(g, district) <= g.numbers.warlord_discount:
         points -= w.fragility * me.future
     return points + _bonus_from_others(g, city, district) if city & ALL_UNIQUES else points
 

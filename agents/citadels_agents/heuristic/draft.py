@@ -88,7 +88,7 @@ def turn_as(g: State, w: Weights, me: Outlook, character: int, gathers: bool) ->
 @jit
 def _chance_in_play(g: State, seat: int, rank: int) -> float:
     """The chance that a rival holds a rank or will pick it, as seen by the seat that is picking another."""
-    if has_bit(g.now.face_up | g.secrets.characters[seat], rank):
+    if has_bit(~g.ranks | g.now.face_up | g.secrets.characters[seat], rank):
         return 0.0
     pack = g.secrets.slot_pack[g.now.slot]
     passed_on, picks = has_bit(pack, rank), 0

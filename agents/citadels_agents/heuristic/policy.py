@@ -65,13 +65,18 @@ def _worth(g: State, w: Weights, me: Outlook, action: int, noise: float) -> floa
 
 
 @jit
-def _best(g: State, w: Weights, me: Outlook, rng: Stream, only_names: bool) -> int:
+def _survey_for_judging(g: State, w: Weights, me: Outlook, only_names: bool) -> None:
     if g.decision != Decision.KEEP_CARD:
         survey_rivals(g, w, me)
     if g.decision == Decision.PICK:
         draft.survey_expectations(g, w, me)
     elif only_names or _is_naming(g.legal[0]) or g.decision == Decision.THEATER_SEAT:
         guess_characters(g, w.reading, me)
+
+
+@jit
+def _best(g: State, w: Weights, me: Outlook, rng: Stream, only_names: bool) -> int:
+    _survey_for_judging(g, w, me, only_names)
     best, top = actions.NO_ACTION, -np.inf
     for index in range(g.legal_count):
         action = g.legal[index]
@@ -83,17 +88,45 @@ def _best(g: State, w: Weights, me: Outlook, rng: Stream, only_names: bool) -> i
     return best
 
 
-@entry
-def choose(g: State, parameters: Floats, rng: Stream) -> int:
+@jit
+def _acts_at_once(g: State) -> bool:
+    character = g.turn.character
+    return g.decision == Decision.TURN and has_bit(_USED_AT_ONCE, character) and is_legal(g, actions.USE[character])
+
+
+@jit
+def _can_name(g: State) -> bool:
+    """Whether the turn's menu offers a name. The bot then gives one before it does anything else."""
     can_name = False
     if g.decision == Decision.TURN:
-        if has_bit(_USED_AT_ONCE, g.turn.character) and is_legal(g, actions.USE[g.turn.character]):
-            return actions.USE[g.turn.character]
         for index in range(g.legal_count):
             can_name |= _is_naming(g.legal[index])
-    w, me = read_weights(parameters), new_outlook()
+    return can_name
+
+
+@entry
+def choose(g: State, parameters: Floats, rng: Stream) -> int:
+    if _acts_at_once(g):
+        return actions.USE[g.turn.character]
+    w, me, can_name = read_weights(parameters), new_outlook(), _can_name(g)
     survey_clock(g, w, me)
     survey_hand(g, w, me)
     if g.decision == Decision.TURN and not can_name:
         return turn.next_step(g, w, me)
     return _best(g, w, me, rng, can_name)
+
+
+@entry
+def worth_ranges(g: State, parameters: Floats, quiet: Floats, loud: Floats) -> bool:
+    """Write what each action that `choose` weighs is worth with no noise, and with the most. False if it draws none."""
+    w, me, can_name = read_weights(parameters), new_outlook(), _can_name(g)
+    if _acts_at_once(g) or (g.decision == Decision.TURN and not can_name):
+        return False
+    survey_clock(g, w, me)
+    survey_hand(g, w, me)
+    _survey_for_judging(g, w, me, can_name)
+    for index in range(g.legal_count):
+        if _is_naming(g.legal[index]) or not can_name:
+            quiet[index] = _worth(g, w, me, g.legal[index], 0.0)
+            loud[index] = _worth(g, w, me, g.legal[index], 1.0) + _TIE_BREAK
+    return True
