@@ -17,6 +17,7 @@ import torch
 from torch.nn import functional
 
 from citadels_agents.ppo import Model, Spaces
+from citadels_experiments.dataset import open_dataset
 
 BATCH = 256
 
@@ -72,10 +73,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    with arguments.dataset.open("rb") as opened:
-        file = pq.ParquetFile(opened)
-        about = json.loads(file.schema_arrow.metadata[b"citadels"])
-        clone(file, about, arguments.epochs, arguments.seed).save(arguments.out / "model.safetensors")
+    file = open_dataset(arguments.dataset)
+    about = json.loads(file.schema_arrow.metadata[b"citadels"])
+    clone(file, about, arguments.epochs, arguments.seed).save(arguments.out / "model.safetensors")
     agents = {"clone": {"type": "ppo", "checkpoint": "model.safetensors"}, "greedy": "greedy"}
     test = {"seed": 2, "games": 4000, "game": about["game"], "agents": agents, "challenger": "clone"}
     (arguments.out / "tournament.yaml").write_text(json.dumps(test, indent=1))

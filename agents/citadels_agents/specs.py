@@ -74,10 +74,8 @@ class BotSpec:
         if not isinstance(kind, str):
             return cls(name, text, params, model, folders, maker=kind)
         module = kind.rpartition(":")[0]
-        relative = os.path.expanduser(module if module.endswith(".py") else f"{module}.py")
-        for file in (Path(place, relative) for place in folders if module):
-            if os.path.isfile(file):
-                return cls(name, kind, params, model, (str(file.parent), *folders), str(file), _content(file))
+        if source := user_code.find_source(module, folders):
+            return cls(name, kind, params, model, (os.path.dirname(source.file), *folders), source.file, source.code)
         if module.endswith(".py"):
             raise ValueError(f"there is no file {module} in {' or '.join(folders)}")
         return cls(name, kind, params, model, folders)
@@ -241,13 +239,6 @@ class _Copier:
 
 def _is_file(key: str, value: Any) -> bool:
     return isinstance(value, str | Path) and str(key).rpartition("_")[2] in _FILE_PARAMETERS
-
-
-def _content(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise ValueError(f"cannot read {file}: {error.strerror}") from None
 
 
 _unpacked: Callable[[bytes], Callable[..., Any]] = functools.lru_cache(maxsize=256)(cloudpickle.loads)

@@ -11,7 +11,7 @@ from citadels_agents.seats import seat_rng
 from citadels_env import Game
 from citadels_env.actions import to_action
 from citadels_env.observations import ENCODINGS
-from citadels_experiments.dataset import searching, write_dataset, writing
+from citadels_experiments.dataset import open_dataset, searching, write_dataset, writing
 from citadels_experiments.errors import UserError
 from citadels_experiments.runs import RunFolder
 from citadels_experiments.tournament import run_tournament
@@ -73,6 +73,13 @@ def test_stored_moves_and_tables_of_several_sizes(tmp_path):
     assert_rows_are_the_games(tmp_path / "rows.parquet", results)
     with pytest.raises(UserError, match="encoding: "):
         write_dataset(results, tmp_path / "other.parquet", encoding="compact")
+
+
+def test_workers_give_the_same_file(compiled, tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "_GAMES_PER_TASK", 3)
+    for workers in (1, 2):
+        write_dataset(compiled, tmp_path / f"{workers}.parquet", workers=workers)
+    assert open_dataset(tmp_path / "1.parquet").read().equals(open_dataset(tmp_path / "2.parquet").read())
 
 
 def test_one_bots_choices(compiled, tmp_path):
@@ -189,6 +196,6 @@ def test_an_existing_file_is_kept(compiled, tmp_path):
 
 def test_the_first_releases_tournament_gives_the_stored_dataset(tmp_path):
     write_dataset(SAMPLES / "tournament_v1", tmp_path / "rows.parquet", encoding="compact")
-    stored = pq.read_table(SAMPLES / "dataset_v1.parquet")
+    stored = open_dataset(SAMPLES / "dataset_v1.parquet").read()
     assert json.loads(stored.schema.metadata[b"citadels"])["version"] == 1
     assert pq.read_table(tmp_path / "rows.parquet", columns=stored.column_names)[: len(stored)].equals(stored)

@@ -10,11 +10,35 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from citadels_env.common.files import write_atomic
 from citadels_env.compiling import cache
 
+
+class Source(NamedTuple):
+    file: str
+    code: bytes
+
+
+carried: dict[str, Source] = {}
+"""Files that came from another machine with a task, by the name that its config uses for them."""
+
 _bot_folders: list[str] = []  # those that were added to sys.path
+
+
+def find_source(module: str, folders: Sequence[str]) -> Source | None:
+    """The file that `mine.py` or `mine` names in these folders, if there is one."""
+    if module in carried:
+        return carried[module]
+    relative = os.path.expanduser(module if module.endswith(".py") else f"{module}.py")
+    for file in (Path(folder, relative) for folder in folders if module):
+        try:
+            if os.path.isfile(file):
+                return Source(str(file), file.read_bytes())
+        except OSError as error:
+            raise ValueError(f"cannot read {file}: {error.strerror}") from None
+    return None
 
 
 def import_from(folders: Sequence[str]) -> None:

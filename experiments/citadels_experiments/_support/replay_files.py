@@ -5,12 +5,14 @@ from typing import Any
 
 from citadels_env import GameOptions, Replay, ReplayError
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs.files import check_file
 
 SEATING_KEY = "play"
 
 
 def open_replay(path: Path) -> Replay:
     try:
+        check_file(path)
         return Replay.load(path)
     except OSError as error:
         raise UserError(f"{path}: cannot read it: {error.strerror}") from None

@@ -16,7 +16,7 @@ def command(
     bot: Annotated[list[str] | None, typer.Option(help="Keep only this bot's choices. It can be repeated.")] = None,
     search: Annotated[bool, typer.Option("--search", help="Add the policy and values of the bot that chose.")] = False,
     teacher: Annotated[str | None, typer.Option(metavar="BOT", help="Add those of this bot instead.")] = None,
-    workers: Annotated[int, typer.Option(min=1, help="How many cores to search with.")] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="How many cores to use.")] = 1,
 ) -> None:
     """Write a tournament's games as a table to learn from, with one row for each real choice."""
     # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.

@@ -1,5 +1,6 @@
 """`citadels extract`"""
 
+import contextlib
 import sys
 import warnings
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 from citadels_experiments._support.signals import handling
 from citadels_experiments._support.text import printable
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs import RunFolder
 
 
 def command(
@@ -23,10 +25,14 @@ def command(
 
     if out and out.exists():
         raise UserError(f"{out} already exists; choose another name")
+    results, files, name = Results(folder), RunFolder(folder), f"{REPLAYS}/game-{game}.json"
+    if not out and files.intact(name):  # It may have notes that its bots can no longer give.
+        print(printable(str(folder / name)))
+        return
     with handling("SIGTERM"), warnings.catch_warnings(record=True) as caught:
-        replay = Results(folder).replay(game)
+        replay = results.replay(game)
     for warning in caught:
         print(printable(f"Warning: {warning.message}"), file=sys.stderr)
-    out = out or folder / REPLAYS / f"game-{game}.json"
-    replay.save(out)
-    print(printable(str(out)))
+    with contextlib.nullcontext(out) if out else files.writing(name) as path:
+        replay.save(path)
+    print(printable(str(out or folder / name)))

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from citadels_env import GameOptions
 from citadels_experiments.runs import RunFolder
-from citadels_experiments.runs.shard_files import all_shards
 from citadels_experiments.tournament.results import Results
+from citadels_experiments.tournament.shard_files import all_shards
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "won", "score", "fault", "actions"]
 
@@ -44,6 +44,9 @@ class Games:
     def take(self, games: np.ndarray) -> Self:
         arrays = {name: getattr(self, name)[games] for name in ("numbers", "seeds", "bots", "won", "scores", "wanted")}
         return replace(self, **arrays).with_moves(list(map(self.moves_of, games)))
+
+    def parts(self, size: int) -> Iterator[Self]:
+        return (self.take(np.arange(start, min(start + size, len(self)))) for start in range(0, len(self), size))
 
 
 def saved_games(results: Results, wanted: Sequence[str]) -> Iterator[Games]:

@@ -4,8 +4,6 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from citadels_agents.seats import BotError, Note
 from citadels_agents.specs import BotSpec
 from citadels_experiments.dataset.games import Games
@@ -30,9 +28,7 @@ class Searches:
 
     def label(self, games: Games) -> Iterator[tuple[Games, list[dict[int, Note]]]]:
         """The games in parts, each with all its moves and, by game and step, the notes."""
-        size = _GAMES_PER_WORKER * self._run.workers.size()
-        for start in range(0, len(games), size):
-            part = games.take(np.arange(start, min(start + size, len(games))))
+        for part in games.parts(_GAMES_PER_WORKER * self._run.workers.size()):
             indices = {number: index for index, number in enumerate(part.numbers.tolist())}
             answers = list(self._run.map(functools.partial(self._ask, part), indices, self._journal))
             notes = [{int(step): note for step, note in answer["notes"].items()} for answer in answers]

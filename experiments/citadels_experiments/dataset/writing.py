@@ -18,6 +18,7 @@ from citadels_env import ACTIONS, ENV_VERSION, GameOptions
 from citadels_env.common.files import atomic_path, user_path
 from citadels_env.common.names import lookup
 from citadels_env.observations import ENCODINGS, Encoder, encoder_for
+from citadels_experiments.dataset.files import BLANK, DATASET_VERSION, KEY, sign
 from citadels_experiments.dataset.games import Games, saved_games
 from citadels_experiments.dataset.rows import Replayer, schema_for
 from citadels_experiments.dataset.searching import SEARCHES, Searches
@@ -30,11 +31,13 @@ from citadels_experiments.runs.files import CHECKSUMS
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.runs.output_folder import LOCK_FILE, RUN_FILE
 from citadels_experiments.runs.provenance import provenance
+from citadels_experiments.runs.site import site_of
+from citadels_experiments.runs.workers import check_processes
 from citadels_experiments.tournament.config import bot_named
 from citadels_experiments.tournament.results import Results
 
-DATASET_VERSION = 1
 _GROUP_ROWS = 8192
+_GAMES_PER_TASK = 16
 _CHUNK_ROWS = 64  # Parquet's levels for this many vectors stay in the cache, which makes writing a third faster
 
 
@@ -52,7 +55,7 @@ def write_dataset(
     """Write a finished tournament's choices to the new Parquet file `out`, and return the number of rows.
 
     `bots` keeps only those bots' choices. `search` adds the `policy` and `values` of the bot that chose, and `teacher`
-    those of another bot, in any form. `workers` share these searches.
+    those of another bot, in any form. `workers` share the games.
     """
     out = user_path(out)
     with Run(f"{out}.unfinished", "dataset", workers=workers, progress=progress) as run:
@@ -65,6 +68,8 @@ def write_dataset(
         if os.path.lexists(out):
             raise UserError(f"{out} already exists; choose another name")
         judges = source.judges(teacher) if search or teacher is not None else None
+        if judges:
+            check_processes(min(workers, source.results.summary["games"]), any(bot and bot.network for bot in judges))
         about = source.description(encoding, encoder, judges)
         schema = schema_for(encoder, labelled=bool(judges)).with_metadata({"citadels": json.dumps(about)})
         replayer = Replayer(source.names, source.open_bot, encoder, schema)
@@ -146,10 +151,25 @@ class _Source:
             if searches:
                 for part, notes in searches.label(games):
                     yield from (batch for batch, _ in replayer.rows(part, notes))
+            elif self.run.workers.size() > 1:
+                yield from self._replay_in_parts(replayer, games)
             else:
                 for batch, ended in replayer.rows(games, None):
                     self.run.progress.advance(ended)
                     yield batch
+
+    def _replay_in_parts(self, replayer: Replayer, games: Games) -> Iterator[pa.RecordBatch]:
+        def replay(part: Games) -> list[pa.RecordBatch]:
+            batches = []
+            for batch, _ in replayer.rows(part, None):
+                site_of(self.run.id).require_open()
+                batches.append(batch)
+            return batches
+
+        parts = list(games.parts(_GAMES_PER_TASK))
+        for part, batches in zip(parts, self.run.map(replay, dict(enumerate(parts))), strict=True):
+            self.run.progress.advance(len(part) - 1)  # `map` has counted one
+            yield from batches
 
     def _require_unchanged(self, games: Games) -> None:
         self.run.inputs.update(Inputs.from_dict(games.metadata))
@@ -164,7 +184,7 @@ def _write(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> 
     total = 0
     with (
         path.open("wb") as file,
-        pq.ParquetWriter(file, schema, **settings, **sizes) as writer,
+        pq.ParquetWriter(file, schema, write_page_checksum=True, **settings, **sizes) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
         writing: Future[None] = thread.submit(lambda: None)
@@ -173,6 +193,8 @@ def _write(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> 
             writing = thread.submit(writer.write_table, group)
             total += len(group)
         writing.result()
+        writer.add_key_value_metadata({KEY: BLANK})
+    sign(path)
     return total
 
 

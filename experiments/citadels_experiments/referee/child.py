@@ -39,11 +39,13 @@ class Child:
         self._call_file, self.inputs = Path(call_file.name), Inputs()
         # One thread and fixed hashing, so that a bot computes the same whoever starts it, and with any workers.
         fixed = {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        # Dask's workers set this, so that the C library gives freed memory back at once. That slows training.
+        inherited = {name: value for name, value in os.environ.items() if name != "MALLOC_TRIM_THRESHOLD_"}
         self._keeper = subprocess.Popen(
             [sys.executable, "-P", "-m", "citadels_experiments.referee.keeper", call_file.name, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"OMP_NUM_THREADS": "1", **os.environ, **fixed},
+            env={"OMP_NUM_THREADS": "1", **inherited, **fixed},
             # Ctrl-C is for the parent, and must not look like a bot's fault. The second line says so to Windows.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

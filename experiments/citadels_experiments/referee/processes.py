@@ -99,10 +99,13 @@ class Referees:
                 raise death.fault(job.limits.move_seconds) from None
         return found
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """`function(*arguments)`, in a referee's main thread. On `close` it gets SIGTERM, and some seconds to save."""
+    def call(self, function: Callable[..., Result], *arguments: Any, reuse: bool = True) -> Result:
+        """`function(*arguments)`, in a referee's main thread. On `close` it gets SIGTERM, and some seconds to save.
+
+        Without `reuse`, that referee ends afterwards.
+        """
         try:
-            with self._child() as child:
+            with self._child(reuse) as child:
                 result: Result = child.ask(_run_task, function, arguments)[0]
         except Died as death:
             self.require_open()
@@ -123,7 +126,7 @@ class Referees:
                 self._idle.pop().close()
 
     @contextlib.contextmanager
-    def _child(self) -> Iterator[Child]:
+    def _child(self, reuse: bool = True) -> Iterator[Child]:
         with self._lock:
             self.require_open()
             child = self._idle.pop() if self._idle else Child()
@@ -136,7 +139,7 @@ class Referees:
             self.inputs.update(child.inputs)
             with self._lock:
                 self._busy.remove(child)
-                if keep := healthy and not self._closed:
+                if keep := healthy and reuse and not self._closed:
                     self._idle.append(child)
             if not keep:
                 child.close()

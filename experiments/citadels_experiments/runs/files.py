@@ -137,7 +137,7 @@ def check_file(path: Path) -> None:
     """For a file that a user has named, which may be in a run's folder or one level below."""
     path = path.absolute()
     for folder in path.parents[:2]:
-        if (folder / CHECKSUMS).is_file():
+        if (folder / CHECKSUMS).is_file() and path.is_file():
             RunFolder(folder).check(path.relative_to(folder).as_posix())
 
 

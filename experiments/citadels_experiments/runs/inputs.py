@@ -15,6 +15,10 @@ FILE = "the file "
 _lock = threading.RLock()  # A run's workers share its inputs.
 
 
+class ChangedError(UserError):
+    """An input is not as it was when the run began."""
+
+
 class Inputs:
     """SHA-256 hashes by name. A file that a bot writes itself, such as its log, is free to change."""
 
@@ -42,7 +46,16 @@ class Inputs:
 
     def add_code(self, code: object) -> None:
         """Add the source of a class or function that runs in this process. A referee notes that of a bot."""
-        self.add({FILE + path: file_digest(path) for path in source_files(code)})
+        self.add_files(source_files(code))
+
+    def paths(self) -> list[str]:
+        """Of the modules and other files that go by their path."""
+        with _lock:
+            return [name.removeprefix(FILE) for name in self.files if name.startswith(FILE)]
+
+    def add_files(self, paths: Iterable[str]) -> None:
+        """Add those that are there, as they are now."""
+        self.add({FILE + path: file_digest(path) for path in paths if os.path.isfile(path)})
 
     def update(self, other: "Inputs") -> None:
         with _lock:
@@ -58,7 +71,7 @@ class Inputs:
     def require_unchanged(self) -> None:
         """For a run in progress."""
         if name := self.first_change():
-            raise UserError(
+            raise ChangedError(
                 f"{name} changed during the run, and nothing made with the new content is kept. "
                 "Put the old content back and the same command resumes, or choose another folder."
             )
@@ -67,18 +80,18 @@ class Inputs:
         """Take in the inputs of the `results` that `folder` holds, provided that they are the same."""
         self.update(saved)
         if name := self.first_change():
-            raise UserError(
+            raise ChangedError(
                 f"{folder} holds {results} from before {name} changed. Choose another folder, or delete it."
             )
 
     def _changed_in_a_move(self) -> set[str]:
         """After a project is moved, its files have new paths. Each must match one of its name that is gone."""
-        paths = {name: name.removeprefix(FILE) for name in self.files if name.startswith(FILE)}
+        there = {path for path in self.paths() if os.path.exists(path)}
         gone: dict[str, set[str]] = {}
-        for name in [name for name in paths if not os.path.exists(paths[name])]:
-            gone.setdefault(os.path.basename(paths.pop(name)), set()).add(self.files[name])
+        for path in set(self.paths()) - there:
+            gone.setdefault(os.path.basename(path), set()).add(self.files[FILE + path])
         return {
-            name
-            for name, path in paths.items()
-            if (old := gone.get(os.path.basename(path))) and self.files[name] not in old
+            FILE + path
+            for path in there
+            if (old := gone.get(os.path.basename(path))) and self.files[FILE + path] not in old
         }

@@ -12,7 +12,7 @@ from citadels_agents.specs import BotSpec, type_name
 from citadels_env import ENV_VERSION
 from citadels_env.common.overrides import laid_over
 from citadels_experiments.config_files import SHIPPED_CONFIGS, check_config, find_config, read_mapping
-from citadels_experiments.config_files.sweeps import sweep_label, sweep_points
+from citadels_experiments.config_files.sweeps import axes, sweep_label, sweep_points
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.study.config import MAX_SETTINGS, StudyConfig
 from citadels_experiments.training import TrainConfig
@@ -93,6 +93,7 @@ def make_plan(config: StudyConfig) -> StudyPlan:
     """Raises a UserError that names the key at fault."""
     with users_mistake("train"):
         base, folder = _training_config(config)
+    _refuse_swept(config)
     common = laid_over(base, config.set)
     settings: dict[str, Setting] = {}
     for label, changes, layers in _points(config, common):
@@ -109,6 +110,15 @@ def make_plan(config: StudyConfig) -> StudyPlan:
         with users_mistake(f"opponents: {name}"):
             opponents.append(BotSpec.parse(bot, name=name, folder=config.folder, default_model=config.shipped_model))
     return StudyPlan(config, common, list(settings.values()), opponents)
+
+
+def _refuse_swept(config: StudyConfig) -> None:
+    """A value that the sweep replaces would do nothing."""
+    swept = {path for path, values in axes(config.sweep) if not any(isinstance(each, Mapping) for each in values)}
+    for key, changes in [("set", config.set), *((f"variants.{name}", each) for name, each in config.variants.items())]:
+        for path, _ in axes(changes):
+            if path in swept:
+                raise UserError(f"{key}: {'.'.join(path)} is swept too, so this value would never be used")
 
 
 def _training_config(config: StudyConfig) -> tuple[Json, Path]:

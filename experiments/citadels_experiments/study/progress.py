@@ -31,8 +31,9 @@ class StudyProgress:
                     self._saved_at[run.folder], self._left[run.folder] = saved_at, max(run.config.samples - samples, 0)
         self._draw()
 
-    def finished(self, run: Trial, win_rates: Mapping[str, float]) -> None:
-        self._end(run, "wins " + ", ".join(f"{percent(rate)} against {name}" for name, rate in win_rates.items()))
+    def finished(self, run: Trial, win_rates: Mapping[str, float], nash_conv: float | None) -> None:
+        wins = "wins " + ", ".join(f"{percent(rate)} against {name}" for name, rate in win_rates.items())
+        self._end(run, wins if nash_conv is None else f"NashConv {nash_conv:.3f}; {wins}")
 
     def failed(self, run: Trial, cause: str) -> None:
         self._end(run, f"failed: {cause.splitlines()[0]}", "yellow")

@@ -26,16 +26,25 @@ class RunRecord(BaseModel):
     samples: int
     cpu_seconds: float | None  # of training; unknown if the run was resumed
     curves: dict[str, list[tuple[int, float]]]  # by opponent, the samples and win rate at each evaluation
+    nash_conv: float | None = None  # of the finished model, if its table can be solved exactly
+    nash_conv_curve: list[tuple[int, float]] = []
     tests: list[Test]
     inputs: dict[str, Any]  # what training read
     provenance: dict[str, Any]
 
     @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate(RunFolder(folder).read_json(RECORD_FILE, RECORD_VERSION))
+        except ValidationError:
+            raise DamagedError(folder / RECORD_FILE, "it is not a run's record") from None
+
+    @classmethod
     def read(cls, folder: Path) -> Self | None:
         """None if it is missing or damaged, and so must be made from the run again."""
         try:
-            return cls.model_validate(RunFolder(folder).read_json(RECORD_FILE, RECORD_VERSION))
-        except (DamagedError, ValidationError):
+            return cls.load(folder)
+        except DamagedError:
             return None
 
     def write(self, folder: Path) -> None:

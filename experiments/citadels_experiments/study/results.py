@@ -10,7 +10,7 @@ from citadels_experiments.config_files.sweeps import axes
 from citadels_experiments.errors import UserError
 from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.files import SUMMARY
-from citadels_experiments.study.records import RunRecord
+from citadels_experiments.study.records import RECORD_FILE, RunRecord
 
 SUMMARY_VERSION = 1
 
@@ -36,7 +36,7 @@ class StudyResults:
     def settings(self) -> pd.DataFrame:
         """One row per setting and opponent, with a column for each key that the settings change."""
         return pd.DataFrame(
-            {**_columns(setting), "opponent": opponent, **rate, "runs": len(rate["runs"])}
+            {**_columns(setting), "opponent": opponent, **rate, "runs": len(rate["runs"]), **_nash_conv(setting)}
             for setting in self.summary["settings"]
             for opponent, rate in setting["win_rate"].items()
         )
@@ -46,8 +46,9 @@ class StudyResults:
         rows, bots, games = [], self.summary["config"]["opponents"], self.summary["games"]
         for setting in self.summary["settings"]:
             for index, (seed, name) in enumerate(zip(setting["seeds"], setting["folders"], strict=True)):
-                record = RunRecord.read(self.folder / name)
+                record = RunRecord.load(self.folder / name) if (self.folder / name / RECORD_FILE).exists() else None
                 run = {"seed": seed, "folder": str(self.folder / name), "cpu_seconds": record and record.cpu_seconds}
+                run |= {"nash_conv": setting["nash_conv"]["runs"][index]} if "nash_conv" in setting else {}
                 for opponent, rate in setting["win_rate"].items():
                     test = record and record.test(bots[opponent], games)
                     figures = {"win_rate": rate["runs"][index], "test_seconds": test and test.cpu_seconds}
@@ -68,6 +69,11 @@ class StudyResults:
         """One row per opponent and ordered pair of settings: the chance that a run of `a` beats one of `b`."""
         frame = pd.json_normalize(self.summary["comparisons"], sep="_")
         return frame.rename(columns=lambda name: name.removesuffix("_value").replace("_ci_", "_"))
+
+
+def _nash_conv(setting: dict[str, Any]) -> dict[str, Any]:
+    columns = {"nash_conv": "mean", "nash_conv_low": "ci_low", "nash_conv_high": "ci_high"}
+    return {column: setting["nash_conv"][key] for column, key in columns.items() if "nash_conv" in setting}
 
 
 def _columns(setting: dict[str, Any]) -> dict[str, Any]:

@@ -7,12 +7,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from citadels_agents.model_files import MODEL_FILE
+from citadels_agents.networks.model import MODEL_FORMAT
 from citadels_env.common.files import write_atomic
 from citadels_experiments.config_files import read_config
-from citadels_experiments.errors import users_mistake
+from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.runs import Run
 from citadels_experiments.runs.files import REPORT, SUMMARY
+from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 from citadels_experiments.runs.run import Submitted
+from citadels_experiments.runs.workers import check_processes
 from citadels_experiments.study.config import StudyConfig
 from citadels_experiments.study.inputs import StudyInputs
 from citadels_experiments.study.plan import RUNS, StudyPlan, Trial, make_plan
@@ -21,9 +25,11 @@ from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.report import render_report
 from citadels_experiments.study.results import StudyResults
 from citadels_experiments.study.summary import summarise
-from citadels_experiments.study.tasks import StudyTask, TaskOutcome, pack, unpack, work_on
+from citadels_experiments.study.tasks import MARKER, StudyTask, TaskOutcome, obstacle, pack, unpack, work_on
+from citadels_experiments.study.trials import Recipe
+from citadels_experiments.training.runner.checkpoints import read_checkpoint
+from citadels_experiments.training.runner.run import CHECKPOINT_FILE
 
-_MARKER = ".attempt"
 _POLL_SECONDS = 1.0
 
 
@@ -45,6 +51,7 @@ def run_study(
     with Run(out, "study", workers=workers, scheduler=scheduler, progress=progress) as run:
         with users_mistake(source):
             study = _Study(make_plan(settings.for_folder(run.folder.path)), run)
+        check_processes(min(workers, len(study.trials)), with_torch=True)
         run.claim(study.plan.identity(), [SUMMARY, REPORT, RUNS])
         study.work()
         study.finish()
@@ -59,8 +66,9 @@ class _Study:
         self.failures: dict[Path, str] = {}
 
     def work(self) -> None:
-        waiting = deque(trial for trial in self.trials if self._win_rates(trial) is None)
-        write_atomic(self.out / _MARKER, self.run.id)
+        waiting = deque(trial for trial in self.trials if not self._is_done(trial))
+        if waiting:
+            self._check_workers()
         running: dict[Submitted[TaskOutcome], Trial] = {}
         ended: queue.SimpleQueue[Submitted[TaskOutcome]] = queue.SimpleQueue()
         progress = StudyProgress(self.run.progress, self.trials, waiting)
@@ -78,35 +86,56 @@ class _Study:
 
     def finish(self) -> None:
         done = [trial.folder for trial in self.trials if trial.folder not in self.failures]
-        summary = summarise(self.plan, self.out, self.trials, {f: RunRecord.read(f) for f in done}, self.failures)
+        summary = summarise(self.plan, self.out, self.trials, {f: RunRecord.load(f) for f in done}, self.failures)
         self.run.folder.write(REPORT, render_report(summary))
         self.run.folder.write_json(SUMMARY, summary)
 
-    def _win_rates(self, trial: Trial) -> dict[str, float] | None:
-        """By opponent, if the run is done."""
-        if not (record := RunRecord.read(trial.folder)):
+    def _is_done(self, trial: Trial) -> bool:
+        """A damaged file that cannot be made again is refused here, before it can cost the summary a run."""
+        model, checkpoint = trial.folder / MODEL_FILE, trial.folder / CHECKPOINT_FILE
+        if model.exists():
+            try:
+                MODEL_FORMAT.read(model)
+            except ValueError as error:
+                raise UserError(f"{error}. Delete it, and the same command makes it again.") from None
+        if self._win_rates(trial, RunRecord.read(trial.folder)) and (model.exists() or not checkpoint.exists()):
+            return True
+        if (trial.folder / RUN_FILE).exists():
+            read_run(trial.folder)
+        if checkpoint.exists():
+            read_checkpoint(checkpoint, trial.config)
+        return False
+
+    def _win_rates(self, trial: Trial, record: RunRecord | None) -> dict[str, float] | None:
+        """By opponent, if the record has them all."""
+        if not record:
             return None
         self.inputs.take_in(trial, record, self.out)
         tests = {bot.name: record.test(bot, self.plan.config.games) for bot in self.plan.opponents}
         return {name: test.win_rate for name, test in tests.items() if test} if all(tests.values()) else None
 
+    def _check_workers(self) -> None:
+        write_atomic(self.out / MARKER, self.run.id)
+        obstacles = self.run.workers.ask_all(obstacle, self.out, self.run.id, self.inputs.needed_on_workers())
+        if lines := [f"the worker {worker} {cause}" for worker, cause in obstacles.items() if cause]:
+            raise UserError("\n".join([*lines, "Give it access, or take it out of the cluster."]))
+
     def _task(self, trial: Trial) -> StudyTask:
-        return StudyTask(
-            attempt=self.run.id,
-            marker=self.out / _MARKER,
-            folder=trial.folder,
+        recipe = Recipe(
             config=trial.config,
             inputs=self.inputs.settings[trial.setting.label].copy(),
+            code=self.inputs.code[trial.setting.label],
             opponents=[(bot, self.inputs.opponents[str(bot)].copy()) for bot in self.plan.opponents],
             limits=self.plan.config.limits,
             games=self.plan.config.games,
-            files=pack(trial.folder) if self.run.on_cluster else {},
         )
+        return StudyTask(self.run.id, self.out, trial.folder, recipe, pack(trial.folder) if self.run.on_cluster else {})
 
     def _take(self, trial: Trial, outcome: TaskOutcome, progress: StudyProgress) -> None:
         unpack(outcome.files, trial.folder)
-        if outcome.failure is None and (win_rates := self._win_rates(trial)):
-            progress.finished(trial, win_rates)
+        record = None if outcome.failure else RunRecord.read(trial.folder)
+        if record and (win_rates := self._win_rates(trial, record)):
+            progress.finished(trial, win_rates, record.nash_conv)
         else:
             self.failures[trial.folder] = outcome.failure or "its record is gone"
             progress.failed(trial, self.failures[trial.folder])

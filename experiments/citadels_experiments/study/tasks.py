@@ -1,45 +1,33 @@
-"""The one task of a worker, here or on a cluster: train a run and test it."""
+"""The task of a study's worker, here or on a cluster: find a folder and a process for one run."""
 
+import os
 import tempfile
-import time
 import traceback
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tensorboard.backend.event_processing.event_accumulator import SCALARS, EventAccumulator
-
-from citadels_agents.model_files import MODEL_FILE
-from citadels_agents.specs import BotSpec
 from citadels_env.common.files import write_atomic
 from citadels_experiments.errors import RunError, UserError
-from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.referee.processes import referees_of
-from citadels_experiments.runs import Run
-from citadels_experiments.runs.inputs import Inputs
+from citadels_experiments.runs.files import CHECKSUMS
+from citadels_experiments.runs.inputs import ChangedError
 from citadels_experiments.runs.output_folder import RUN_FILE, exclusive
-from citadels_experiments.runs.provenance import provenance
-from citadels_experiments.study.inputs import open_opponent, training_inputs
-from citadels_experiments.study.records import RECORD_FILE, RunRecord, Test
-from citadels_experiments.training import TrainConfig
-from citadels_experiments.training.runner import train_in
-from citadels_experiments.training.trainer import Draw
+from citadels_experiments.study.records import RECORD_FILE
+from citadels_experiments.study.trials import Recipe, train_and_test
 
-_WIN_RATE = "win_rate/"
+MARKER = ".attempt"  # holds the id of the study's `Run`, so a worker that finds it there shares the folder
 
 Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
 class StudyTask:
-    attempt: str  # an id for this process's attempt at the study
-    marker: Path  # holds that id, so a worker that can read it shares the study's folder
+    attempt: str  # the id of the study's `Run`
+    study: Path
     folder: Path
-    config: TrainConfig
-    inputs: Inputs  # as training must find them
-    opponents: list[tuple[BotSpec, Inputs]]
-    limits: Limits
-    games: int
+    recipe: Recipe
     files: Files  # the run so far, for a worker that does not share the folder
 
 
@@ -48,17 +36,24 @@ class TaskOutcome(NamedTuple):
     files: Files  # to be put in the run's folder
 
 
-class _ChangedError(UserError):
-    """An input has changed since the study began, which ends the study and not just one run."""
+def obstacle(study: Path, attempt: str, needed: Sequence[str]) -> str | None:
+    """Why this worker cannot take part, if it cannot. `needed` are the files that do not travel with a task."""
+    try:
+        if _shares(study, attempt):
+            tempfile.TemporaryFile(dir=study).close()
+    except OSError as error:
+        return f"cannot read and write {study}: {error.strerror}"
+    return next((f"cannot read {path}" for path in needed if not os.access(path, os.R_OK)), None)
 
 
 def work_on(task: StudyTask) -> TaskOutcome:
-    if task.marker.is_file() and task.marker.read_text() == task.attempt:
-        return TaskOutcome(_in_own_process(task), {})
+    """A worker may have joined since the others were checked. If it cannot use the folder, it does without."""
+    if not obstacle(task.study, task.attempt, []) and _shares(task.study, task.attempt):
+        return TaskOutcome(_in_own_process(task, task.folder), {})
     with tempfile.TemporaryDirectory(prefix="citadels-run-") as scratch:
         folder = Path(scratch, task.folder.name)
         unpack(task.files, folder)
-        return TaskOutcome(_in_own_process(replace(task, folder=folder)), pack(folder))
+        return TaskOutcome(_in_own_process(task, folder), pack(folder))
 
 
 def pack(folder: Path) -> Files:
@@ -67,76 +62,43 @@ def pack(folder: Path) -> Files:
 
 
 def unpack(files: Files, folder: Path) -> None:
-    """The file that names the folder's owner goes first, and the record, which says that the run is whole, last."""
-    for name in sorted(files, key=lambda name: (name != RUN_FILE, name == RECORD_FILE, name)):
+    """The checksums and the folder's owner go first, and the record, which says that the run is whole, last."""
+    for name in sorted(files, key=lambda name: (name not in (CHECKSUMS, RUN_FILE), name == RECORD_FILE, name)):
         write_atomic(folder / name, files[name])
 
 
-def _in_own_process(task: StudyTask) -> str | None:
-    """Torch's random stream and threads belong to a whole process, and a crash must cost only one run."""
+def _shares(study: Path, attempt: str) -> bool:
     try:
-        failure, changed = referees_of(task.attempt).call(_attempt, replace(task, files={}))
+        return (study / MARKER).read_text() == attempt
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
+def _in_own_process(task: StudyTask, folder: Path) -> str | None:
+    """Torch's random stream and threads belong to a whole process, and a crash must cost only one run.
+
+    A user's code may keep state, so the process that ran it serves no other run.
+    """
+    try:
+        return referees_of(task.attempt).call(_attempt, task.recipe, folder, reuse=not task.recipe.runs_users_code)
+    except ChangedError:
+        raise
     except (UserError, RunError) as error:
         return str(error)
-    if changed:
-        raise UserError(failure)
-    return failure
 
 
-def _attempt(task: StudyTask) -> tuple[str | None, bool]:
-    """The cause of a failure, if any, and whether that is a changed input."""
+def _attempt(recipe: Recipe, folder: Path) -> str | None:
+    """The cause of a failure, if any. A changed input is raised, since it ends the study and not just one run."""
     try:
-        task.folder.parent.mkdir(parents=True, exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         # A worker of a study that was killed may still be at this run.
-        with exclusive(task.folder.with_name(f".{task.folder.name}.lock"), busy=None):
-            _train_and_test(task)
+        with exclusive(folder.with_name(f".{folder.name}.lock"), busy=None):
+            train_and_test(recipe, folder)
+    except ChangedError:
+        raise
     except (UserError, RunError, OSError) as error:
-        return str(error), isinstance(error, _ChangedError)
+        return str(error)
     except (Exception, SystemExit) as error:
         frames = "".join(traceback.format_tb(error.__traceback__))
-        return f"{traceback.format_exception_only(error)[-1].strip()}\n{frames}".rstrip(), False
-    return None, False
-
-
-def _train_and_test(task: StudyTask) -> None:
-    _require_unchanged(task.inputs, training_inputs(task.config))
-    resumed, started = (task.folder / MODEL_FILE).exists(), time.process_time()
-    with Run(task.folder, "training") as run:
-        trainer = train_in(run, task.config)
-    seconds = None if resumed else round(time.process_time() - started, 1)
-    _require_unchanged(task.inputs, run.inputs)
-    record = RunRecord.read(task.folder) or RunRecord(
-        samples=trainer.samples,
-        cpu_seconds=seconds,
-        curves=_curves(task.folder),
-        tests=[],
-        inputs=task.inputs.as_dict(),
-        provenance=provenance("torch"),
-    )
-    record.write(task.folder)
-    for bot, inputs in task.opponents:
-        if not record.test(bot, task.games):
-            started = time.process_time()
-            result = trainer.evaluate(open_opponent(bot, task.limits, inputs), task.games, Draw.FINAL_TEST)
-            _require_unchanged(inputs)
-            figures = {"games": task.games, "win_rate": result.win_rate, "par": result.par}
-            figures["cpu_seconds"] = round(time.process_time() - started, 1)
-            record.tests.append(Test.model_validate({"opponent": str(bot), **figures, "inputs": inputs.as_dict()}))
-            record.write(task.folder)
-
-
-def _require_unchanged(inputs: Inputs, now: Inputs | None = None) -> None:
-    inputs.update(now or Inputs())
-    try:
-        inputs.require_unchanged()
-    except UserError as error:
-        raise _ChangedError(str(error)) from None
-
-
-def _curves(folder: Path) -> dict[str, list[tuple[int, float]]]:
-    events = EventAccumulator(str(folder), size_guidance={SCALARS: 0}).Reload()
-    return {
-        tag.removeprefix(_WIN_RATE): sorted({e.step: round(e.value, 6) for e in events.Scalars(tag)}.items())
-        for tag in sorted(events.Tags()[SCALARS])
-        if tag.startswith(_WIN_RATE)
-    }
+        return f"{traceback.format_exception_only(error)[-1].strip()}\n{frames}".rstrip()
+    return None

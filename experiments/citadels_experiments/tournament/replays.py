@@ -18,7 +18,7 @@ from citadels_experiments.referee.processes import Referees
 from citadels_experiments.referee.reply_log import replies_in
 from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.runs.shard_files import read_shard, shard_names
+from citadels_experiments.tournament.shard_files import read_shard, shard_names
 
 _COLUMNS = ["game", "matchup", "seed", "bot", "score", "fault", "actions"]
 
@@ -60,7 +60,7 @@ def replay_game(
     if not game.is_over or list(game.scores) != [row["score"] for row in rows]:
         changed = inputs.first_change() or "a bot"
         raise UserError(f"game {number} does not end as it was recorded: {changed} has changed since the tournament")
-    notes = _fault_notes([fault for fault in summary["faults"] if fault["game"] == number], rows)
+    notes = _fault_notes(metadata, rows)
     for step, reply in replies_in(folder, number, game.history).items():
         notes.setdefault(step, {})["reply"] = reply
     if ask:
@@ -101,15 +101,17 @@ def _bots_notes(job: Job, game: Game, referees: Referees) -> dict[int, Note]:
     return notes
 
 
-def _fault_notes(faults: Sequence[dict[str, Any]], rows: Sequence[dict[str, Any]]) -> dict[int, dict[str, Any]]:
-    """The summary tells only of the first faults. The others are known from the rows, but not their steps."""
+def _fault_notes(metadata: Mapping[str, Any], rows: Sequence[dict[str, Any]]) -> dict[int, dict[str, Any]]:
+    """A shard tells of its first faults in full. Of the others it has the steps, unless an early release wrote it."""
+    number = rows[0]["game"]
+    told = {fault["seat"]: (fault["step"], fault["message"]) for fault in metadata["faults"] if fault["game"] == number}
+    steps = {seat: step for game, seat, step in metadata.get("forfeits", ()) if game == number}
     notes: dict[int, dict[str, Any]] = {}
-    told = {fault["seat"]: fault for fault in faults}
     for seat, row in enumerate(rows):
         if row["fault"]:
-            fault = told.get(seat, {"step": 0, "message": f"forfeited this game ({row['fault']})"})
-            note = notes.setdefault(fault["step"], {"fault": f"{row['bot']} {fault['message']}", "forfeits": []})
-            note["forfeits"].append(seat)
+            when = "here" if seat in steps else "at a step that was not recorded"
+            step, message = told.get(seat, (steps.get(seat, 0), f"forfeited this game {when} ({row['fault']})"))
+            notes.setdefault(step, {"fault": f"{row['bot']} {message}", "forfeits": []})["forfeits"].append(seat)
     return notes
 
 

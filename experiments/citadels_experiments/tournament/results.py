@@ -16,8 +16,8 @@ from citadels_experiments.referee.processes import Referees
 from citadels_experiments.runs import RunFolder
 from citadels_experiments.runs.files import REPORT as REPORT
 from citadels_experiments.runs.files import SUMMARY
-from citadels_experiments.runs.shard_files import GAMES, UNFINISHED_GAMES, all_shards
 from citadels_experiments.tournament.replays import replay_game
+from citadels_experiments.tournament.shard_files import GAMES, UNFINISHED_GAMES, all_shards
 from citadels_experiments.tournament.summary import SUMMARY_VERSION
 
 REPLAYS = "replays"

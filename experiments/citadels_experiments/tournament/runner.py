@@ -21,7 +21,7 @@ from citadels_experiments.referee.reply_log import REPLIES, ReplyLog
 from citadels_experiments.runs import DamagedError, Run
 from citadels_experiments.runs.files import REPORT, SUMMARY
 from citadels_experiments.runs.run import Submitted
-from citadels_experiments.runs.shard_files import GAMES, UNFINISHED_GAMES, read_shard, shard_names
+from citadels_experiments.runs.workers import check_processes
 from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.findings import Findings
 from citadels_experiments.tournament.plan import TournamentPlan, make_plan
@@ -29,12 +29,14 @@ from citadels_experiments.tournament.replays import game_from_actions, replay_ga
 from citadels_experiments.tournament.report import render_report
 from citadels_experiments.tournament.results import REPLAYS, Results
 from citadels_experiments.tournament.schedule import Matchup
+from citadels_experiments.tournament.shard_files import GAMES, UNFINISHED_GAMES, read_shard, shard_names
 from citadels_experiments.tournament.shards import Rules, Shard, ShardResult, Stopped, load_shard, play_shard, split
 from citadels_experiments.tournament.summary import summarise
 from citadels_experiments.tournament.thinking import thinking_seconds
 
-_ROW_BYTES, _REFEREE_BYTES = 1000, 100 * 2**20  # the least that a shard in play takes, for each seat and in all
+_ROW_BYTES = 1000  # the least that a shard in play takes for each seat
 _GAMES_PER_LANE = 8  # in a shard of remote bots, whose last games leave lanes idle
+_THINKING = "thinking_seconds"
 _OUTPUTS = [SUMMARY, REPORT, GAMES, UNFINISHED_GAMES, REPLAYS, REPLIES]
 
 _Task = Submitted[ShardResult | Stopped] | None  # None for a shard that is saved, or is played by the run itself
@@ -98,8 +100,9 @@ class _Tournament:
         """Refuse more workers, or larger shards, than there is memory for."""
         shards = list(itertools.islice(self._shards(), workers))
         needed = sum(shard.games * shard.matchup.players * _ROW_BYTES for shard in shards)
-        needed += _REFEREE_BYTES * sum(any(map(self.rules.needs_referee, shard.bots)) for shard in shards)
         check_memory(needed, f"playing shards of {shards[0].games:,} games with workers={workers}")
+        refereed = [shard.bots for shard in shards if any(map(self.rules.needs_referee, shard.bots))]
+        check_processes(len(refereed), any(bot.network for bots in refereed for bot in bots))
 
     @property
     def shard_folder(self) -> str:
@@ -163,9 +166,9 @@ class _Tournament:
         summary = json.loads(json.dumps(summarise(self.findings), default=str))
         for name, usage in self.replies.usage.items():
             summary["agents"][name]["usage"] = dict(usage)
-        for matchup in self.plan.matchups if self.plan.config.timed_games else ():
-            for name, seconds in thinking_seconds(self.plan, matchup).items():
-                summary["matchups"][matchup.index]["agents"][name]["thinking_seconds"] = seconds
+        for matchup, times in zip(summary["matchups"], self._thinking_times(), strict=False):
+            for name, seconds in times.items():
+                matchup["agents"][name][_THINKING] = seconds
         summary["replays"] = [self._feature(summary, *game) for game in self.findings.notable_games().items()]
         for fault in summary["faults"]:
             replay = self._replay(summary, fault["game"], ask=False)
@@ -178,6 +181,17 @@ class _Tournament:
             report_file.write_bytes(render_report(summary).encode(errors="replace"))
             summary_file.write_bytes(json.dumps(summary, indent=1, allow_nan=False).encode() + b"\n")
             folder.rename(self.shard_folder, GAMES)
+
+    def _thinking_times(self) -> list[dict[str, float]]:
+        """By matchup and bot. Those of an earlier summary are kept, since they would come out otherwise."""
+        if not (games := self.plan.config.timed_games):
+            return []
+        with contextlib.suppress(UserError):
+            earlier = Results(self.run.folder.path).summary
+            if earlier["config"].get("timed_games") == games:
+                tables = [matchup["agents"].items() for matchup in earlier["matchups"]]
+                return [{name: bot[_THINKING] for name, bot in bots if _THINKING in bot} for bots in tables]
+        return [thinking_seconds(self.plan, matchup) for matchup in self.plan.matchups]
 
     def _shards(self) -> Iterator[Shard]:
         for matchup in self.plan.matchups:

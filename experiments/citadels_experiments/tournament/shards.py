@@ -17,10 +17,10 @@ from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.referee.reply_log import ReplyLog
 from citadels_experiments.runs import DamagedError, RunFolder
 from citadels_experiments.runs.provenance import provenance
-from citadels_experiments.runs.shard_files import read_shard, shard_content, shard_name
 from citadels_experiments.runs.site import site_of
 from citadels_experiments.tournament.rows import make_rows
 from citadels_experiments.tournament.schedule import Matchup
+from citadels_experiments.tournament.shard_files import read_shard, shard_content, shard_name
 from citadels_experiments.tournament.tally import MatchupSums
 
 MAX_FAULTS_KEPT = 20  # in detail; all are counted
@@ -132,6 +132,7 @@ def play_shard(shard: Shard, replies: ReplyLog | None = None) -> ShardResult | S
     inputs.require_unchanged()
     metadata = {**rules.metadata, **inputs.as_dict(), "provenance": _provenance()}
     metadata["faults"] = faults[:MAX_FAULTS_KEPT]
+    metadata["forfeits"] = [[fault["game"], fault["seat"], fault["step"]] for fault in faults]
     table = make_rows(matchup, deals, seatings, outcomes, played)
     return ShardResult(MatchupSums(matchup, table), metadata, shard_content(table, metadata))
 

@@ -1,5 +1,8 @@
 """A study of a few tiny runs."""
 
+from types import SimpleNamespace
+
+from citadels_experiments.study import tasks
 from tests.experiments.training.tiny import TINY
 
 STUDY = {
@@ -9,6 +12,12 @@ STUDY = {
     "opponents": ["random", "greedy"],
     "games": 60,
 }
+
+
+def train_here(patch):
+    """Runs train in the test's own process, which spares the seconds that starting one takes."""
+    here = SimpleNamespace(call=lambda function, *arguments, reuse: function(*arguments))
+    patch.setattr(tasks, "referees_of", lambda run: here)
 
 
 def models(folder):

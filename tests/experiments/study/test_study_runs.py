@@ -1,23 +1,28 @@
 """Studies whose runs train in the test's own process, which spares the seconds that starting one takes."""
 
+import errno
 import json
 import shutil
+from contextlib import nullcontext
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
 
 from citadels_agents import make_agent
 from citadels_agents.networks.model import Model, weights_of
 from citadels_experiments.errors import UserError
+from citadels_experiments.runs import workers
+from citadels_experiments.runs.workers import Workers
 from citadels_experiments.study import StudyResults, run_study, runner, tasks
+from citadels_experiments.study.devices import own_device
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.report import render_report
 from citadels_experiments.training import TrainConfig, train
 from citadels_experiments.training.trainer import Draw
 from tests.experiments.command_line import run
-from tests.experiments.study.studies import STUDY, models
+from tests.experiments.study.studies import STUDY, models, train_here
 from tests.experiments.training.tiny import same_arrays
 from tests.project import SAMPLES
 
@@ -27,7 +32,7 @@ ONE_RUN = STUDY | {"sweep": {}, "seeds": [1]}
 @pytest.fixture(scope="module", autouse=True)
 def in_this_process():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tasks, "referees_of", lambda run: SimpleNamespace(call=lambda function, task: function(task)))
+        train_here(patch)
         yield
 
 
@@ -76,10 +81,41 @@ def test_a_damaged_record_is_made_again(study, tmp_path):
 
 
 def test_a_worker_without_the_folder_sends_its_run_back(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "work_on", lambda task: tasks.work_on(replace(task, marker=tmp_path / "unseen")))
+    monkeypatch.setattr(runner, "work_on", lambda task: tasks.work_on(replace(task, study=tmp_path / "unseen")))
     setting = run_study(STUDY | {"seeds": [1]}, tmp_path).summary["settings"][0]
     assert setting["win_rate"]["random"]["runs"] == study.summary["settings"][0]["win_rate"]["random"]["runs"][:1]
     assert len(models(tmp_path)) == 2
+
+
+def test_a_worker_that_cannot_read_the_folder_is_named_before_any_run_starts(tmp_path, monkeypatch):
+    def deny(study, attempt):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    def ask_all(function, *arguments):
+        with monkeypatch.context() as patch:
+            answers = {"tcp://good": function(*arguments)}
+            patch.setattr(tasks, "_shares", deny)
+            return answers | {"tcp://bad": function(*arguments)}
+
+    monkeypatch.setattr(workers, "Workers", lambda executor, size, _: Workers(executor, size, ask_all))
+    with pytest.raises(UserError, match=r"^the worker tcp://bad cannot read and write .*: Permission denied\nGive"):
+        run_study(ONE_RUN, tmp_path)
+    assert not models(tmp_path)
+
+
+def test_runs_share_a_machines_gpus_evenly(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "device", nullcontext)
+    with own_device("auto") as first:
+        with own_device("cuda") as second, own_device("auto") as third, own_device("cuda:0") as chosen:
+            assert [first, second, third, chosen] == ["cuda:0", "cuda:1", "cuda:0", "cuda:0"]
+        with own_device("auto") as freed:
+            assert freed == "cuda:1"
+
+
+def test_a_value_that_the_sweep_would_replace_is_refused(tmp_path):
+    with pytest.raises(UserError, match="set: gae_lambda is swept too"):
+        run_study(STUDY | {"set": {"gae_lambda": 0.5}}, tmp_path)
 
 
 def test_a_failed_run_is_reported_and_the_others_stand(tmp_path, capsys):

@@ -8,9 +8,14 @@ import sys
 import psutil
 import pytest
 
-from citadels_experiments.study import run_study
+from citadels_agents import make_agent
+from citadels_agents.networks.model import weights_of
+from citadels_experiments.errors import UserError
+from citadels_experiments.study import run_study, runner
+from citadels_experiments.study.tasks import work_on
 from tests.experiments.study.studies import STUDY, models
 from tests.experiments.test_tournament_interruptions import is_alive, wait_until
+from tests.experiments.training.tiny import same_arrays
 from tests.project import environment
 
 pytestmark = pytest.mark.integration
@@ -30,6 +35,43 @@ def test_a_cluster_gives_the_same_summary(undisturbed, tmp_path):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
         assert run_study(LONGER, tmp_path, scheduler=cluster.scheduler_address).summary == undisturbed
+
+
+COUNTING_LOSS = """
+import os
+
+calls = 0
+
+
+def loss(batch):
+    global calls
+    calls += 1
+    assert "MALLOC_TRIM_THRESHOLD_" not in os.environ
+    return batch.loss + (calls > 10) * batch.entropy.mean()
+"""
+
+
+def test_users_code_travels_to_a_worker_and_starts_afresh_in_each_run(tmp_path, monkeypatch):
+    """The worker is as one of Dask's on another machine: it has that variable, and lacks the file."""
+
+    def elsewhere(task):
+        with monkeypatch.context() as patch:
+            patch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
+            (tmp_path / "mine.py").unlink()
+            outcome = work_on(task)
+        (tmp_path / "mine.py").write_text(COUNTING_LOSS)
+        return outcome
+
+    (tmp_path / "mine.py").write_text(COUNTING_LOSS)
+    config = STUDY | {"set": {"loss": f"{tmp_path}/mine.py:loss"}, "sweep": {}, "opponents": "random"}
+    alone = run_study(config | {"seeds": [2]}, tmp_path / "alone").runs().folder[0]
+    monkeypatch.setattr(runner, "work_on", elsewhere)
+    second = run_study(config | {"seeds": [1, 2]}, tmp_path / "second").runs().folder[1]
+    assert same_arrays(*(weights_of(make_agent(folder).model.network) for folder in (alone, second)))
+
+    (tmp_path / "mine.py").write_text(COUNTING_LOSS + "\n")
+    with pytest.raises(UserError, match=r"holds runs from before the file .*mine\.py changed"):
+        run_study(config, tmp_path / "second")
 
 
 def test_a_study_that_is_stopped_and_then_killed_goes_on_with_two_workers(undisturbed, tmp_path):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from citadels_experiments.errors import UserError, check_version
-from citadels_experiments.runs.files import DamagedError, RunFolder
+from citadels_experiments.runs import DamagedError, RunFolder
 
 GAMES = "games.parquet"  # a folder
 UNFINISHED_GAMES = "games.unfinished"
