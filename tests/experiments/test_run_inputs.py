@@ -156,5 +156,5 @@ def test_a_training_run_of_the_first_release_resumes_against_the_first_network(t
     out = shutil.copytree(SAMPLES / "training_ppo_v1", tmp_path / "out")
     config = json.loads((out / "run.json").read_text())["identity"] | {"evaluation": {"opponents": []}, "device": "cpu"}
     trainer = train(check_config(config, TrainConfig, "config"), out, quiet=True)
-    assert trainer.opponent("ppo").path == SHIPPED_MODELS["v0"]
+    assert trainer.opponents["ppo"].path == SHIPPED_MODELS["v0"]
     assert make_agent(out).model.origin["networks"] == {"ppo": {"name": "v0", "sha256": V0_SHA256}}

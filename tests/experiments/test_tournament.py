@@ -46,9 +46,10 @@ def test_there_is_a_row_for_each_seat_of_each_game(mixed):
 
 
 def test_every_bot_of_a_deal_plays_every_seat_equally(mixed):
-    counts = mixed.games().groupby(["seed", "bot", "seat"], observed=True).size().groupby(["seed", "bot"])
+    rows, deal = mixed.games(), ["matchup", "seed"]
+    counts = rows.groupby([*deal, "bot", "seat"], observed=True).size().groupby([*deal, "bot"])
     assert (counts.nunique() == 1).all()
-    assert (mixed.games().groupby("seed").game.nunique() == mixed.games().groupby("seed").players.first()).all()
+    assert (rows.groupby(deal).game.nunique() == rows.groupby(deal).players.first()).all()
 
 
 def test_the_summary_agrees_with_the_rows(mixed):

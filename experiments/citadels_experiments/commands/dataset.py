@@ -19,7 +19,7 @@ def command(
     workers: Annotated[int, typer.Option(min=1, help="How many cores to use.")] = 1,
 ) -> None:
     """Write a tournament's games as a table to learn from, with one row for each real choice."""
-    # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.
+    # Imported here, so that `citadels --help` does not wait for pandas and scipy.
     from citadels_experiments.dataset import write_dataset
 
     kept = " The searches so far are kept, and the same command goes on from them." if search or teacher else ""

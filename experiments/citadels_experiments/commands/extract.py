@@ -20,7 +20,7 @@ def command(
     out: Annotated[Path | None, typer.Option(help="The file to write (default FOLDER/replays/game-N.json).")] = None,
 ) -> None:
     """Save one game of a tournament as a replay."""
-    # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.
+    # Imported here, so that `citadels --help` does not wait for pandas and scipy.
     from citadels_experiments.tournament.results import REPLAYS, Results
 
     if out and out.exists():

@@ -17,7 +17,7 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Play bots against each other, and report who is better and how sure that is."""
-    # Imported here, so that `citadels --help` does not wait for pandas, scipy and plotly.
+    # Imported here, so that `citadels --help` does not wait for pandas and scipy.
     from citadels_experiments.tournament import run_tournament
     from citadels_experiments.tournament.terminal import print_results
 

@@ -14,7 +14,6 @@ from citadels_env import Replay
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.referee.processes import Referees
 from citadels_experiments.runs import RunFolder
-from citadels_experiments.runs.files import REPORT as REPORT
 from citadels_experiments.runs.files import SUMMARY
 from citadels_experiments.tournament.replays import replay_game
 from citadels_experiments.tournament.shard_files import GAMES, UNFINISHED_GAMES, all_shards
@@ -49,6 +48,10 @@ class Results:
             for index, matchup in enumerate(self.summary["matchups"])
             for name, bot in matchup["agents"].items()
         )
+
+    def differences(self) -> pd.DataFrame:
+        """One row per paired difference in win rate."""
+        return pd.DataFrame(self.summary.get("differences", []))
 
     def cross_play(self) -> pd.DataFrame:
         """The win rate of one of the row's bot among the column's."""

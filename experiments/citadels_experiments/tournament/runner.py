@@ -1,6 +1,7 @@
 """Run a tournament: hand out shards, save them in order, and write the results once all are in."""
 
 import contextlib
+import heapq
 import itertools
 import json
 import os
@@ -70,9 +71,11 @@ def run_tournament(
     `config` is a file, the name of a shipped config, or the same content as a mapping, in which a bot's `type` may be
     a class. `scheduler` is the address of a Dask cluster to use in place of local `workers`.
     """
+    overrides = list(overrides)
     settings, source = read_config(config, TournamentConfig, overrides)
     with Run(out, "tournament", workers=workers, scheduler=scheduler, progress=progress) as run:
         with users_mistake(source):
+            settings.check_overrides(overrides)
             tournament = _Tournament(make_plan(settings.for_folder(out)), run)
             if not run.on_cluster:
                 tournament.check_size(workers)
@@ -149,6 +152,7 @@ class _Tournament:
                 here = shard.first_game in self.saved or shard.is_remote
                 queue.append((shard, None if here else self.run.submit(play_shard, shard)))
             if not queue:
+                self.run.progress.update(self.plan.games)
                 return
             shard, task = queue.popleft()
             if self.findings.is_settled(shard.matchup):
@@ -194,12 +198,17 @@ class _Tournament:
         return [thinking_seconds(self.plan, matchup) for matchup in self.plan.matchups]
 
     def _shards(self) -> Iterator[Shard]:
-        for matchup in self.plan.matchups:
-            bots = tuple(self.plan.bots[name] for name in matchup.bots)
-            for deals in split(matchup, self.plan.config.shard_games or self._shard_games(matchup), self.saved):
-                if self.findings.is_settled(matchup):
-                    break
-                yield Shard(matchup, deals, bots, self.rules)
+        """The matchups of a stage advance together, since one sequential test may span them."""
+        for stage in self.plan.stages:
+            games = self.plan.config.shard_games or min(map(self._shard_games, stage))
+            yield from heapq.merge(*(self._shards_of(each, games) for each in stage), key=lambda s: s.deals.start)
+
+    def _shards_of(self, matchup: Matchup, games: int) -> Iterator[Shard]:
+        bots = tuple(self.plan.bots[name] for name in matchup.bots)
+        for deals in split(matchup, games, self.saved):
+            if self.findings.is_settled(matchup):
+                break
+            yield Shard(matchup, deals, bots, self.rules)
 
     def _shard_games(self, matchup: Matchup) -> int:
         """Enough to hide a shard's overhead, yet few enough to keep the workers busy and lose little in a crash."""
