@@ -134,7 +134,8 @@ class Draft:
 
     def _slots(self, seat: int, keeps: bool) -> list[int]:
         now = self._g.now
-        return [slot for slot in range(now.slots) if now.slot_seat[slot] == seat and now.slot_keeps[slot] == keeps]
+        steps = zip(range(now.slots), now.slot_seat, now.slot_keeps, strict=False)
+        return [slot for slot, decider, kept in steps if (decider, kept) == (seat, keeps)]
 
     def _note_swap(self) -> None:
         if not (swap := self._turn["theater"]):

@@ -251,6 +251,7 @@ _TABLE: _Fields = {
     "chance": (_mapping(_CHANCE), None),
     "players": (_players, None),
 }
+_NO_TURN, _NOTHING_PENDING = _mapping(_TURN)({}), _mapping(_PENDING)({})
 _SEAT_KEYS = (
     "seat",
     "crown",
@@ -281,5 +282,5 @@ def checked(position: Any) -> Position:
 
 def turn_of(position: Position) -> dict[str, Any]:
     """A checked position's `turn`, with every key present even if it has none."""
-    turn: dict[str, Any] = position["turn"] or _mapping(_TURN)({})
-    return turn | {"pending": turn["pending"] or _mapping(_PENDING)({})}
+    turn: dict[str, Any] = position["turn"] or _NO_TURN
+    return turn | {"pending": turn["pending"] or _NOTHING_PENDING}

@@ -150,7 +150,8 @@ class ChampionAgent:
         slots = [
             slot for slot in rivals_picks(view, now.slot) if int(now.revealed[now.slot_seat[slot]]).bit_count() < each
         ]
-        found = likelihoods(view, drafts, np.array(slots, np.int64), self._models, rng)
+        table = self._belief.table if view.called and self._belief.table else view
+        found = likelihoods(table, drafts, np.array(slots, np.int64), self._models, rng)
         return drafts, np.take_along_axis(found, models[:, : view.players, None], axis=2).prod(axis=(1, 2))
 
 

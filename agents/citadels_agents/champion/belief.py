@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from citadels_agents.champion.past import past_drafts
+from citadels_agents.champion.past import PastRound, past_rounds
 from citadels_agents.champion.policies import PolicyModel
 from citadels_agents.champion.worlds import likelihoods, rivals_picks, sample_drafts
 from citadels_env import GameOptions, View
@@ -37,18 +37,25 @@ class Belief:
         """Weigh the picks of every finished round in the view's log. The result depends on that view alone."""
         if (view.seat, view.options) != self._viewer or not view.log.startswith(self._log):
             self._start_over((view.seat, view.options))
-        if view.round == self._round or len(self._models) == 1:
+        if view.round == self._round or not view.record.now.drafted:
             return
         events = view.events(self._since)
-        for at_pick, ended in past_drafts(view, events):
-            rng = np.random.default_rng(at_pick.round)
-            drafts, slots = sample_drafts(at_pick, ended, _DRAFTS, rng), rivals_picks(at_pick, ended.now.slots)
-            self.evidence[: view.players] *= likelihoods(at_pick, drafts, slots, self._models, rng).mean(axis=0)
+        *finished, current = past_rounds(view, events)
+        for past in finished if len(self._models) > 1 else ():
+            self._weigh(past, self.table if self.table and past.start["round"] == self._round else past.table(view))
+        self.table, self._log, self._round = current.table(view), view.log, view.round
+        self._since += len(events) - len(current.events)
+
+    def _weigh(self, past: PastRound, table: View) -> None:
+        if (ended := past.shown(table)) is not None:
+            rng = np.random.default_rng(table.round)
+            drafts, slots = sample_drafts(table, ended, _DRAFTS, rng), rivals_picks(table, ended.now.slots)
+            self.evidence[: table.players] *= likelihoods(table, drafts, slots, self._models, rng).mean(axis=0)
             self.evidence = np.maximum(self.evidence / self.evidence.max(axis=1, keepdims=True), _LEAST)
-        self._since += max((index for index, event in enumerate(events) if event.kind == "round"), default=0)
-        self._log, self._round = view.log, view.round
 
     def _start_over(self, viewer: tuple[int, GameOptions] | None) -> None:
         self.evidence = np.ones((MAX_SEATS, len(self._models)))
-        self._viewer, self._log, self._round = viewer, b"", 0  # of the view that `evidence` is for
+        self.table: View | None = None
+        """As it stood at this round's draft. A pick is judged on that, whatever has been built or gained since."""
+        self._viewer, self._log, self._round = viewer, b"", 0  # of the view that these are for
         self._since = 0  # the events before that view's round

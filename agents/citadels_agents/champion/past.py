@@ -1,11 +1,11 @@
-"""The drafts of earlier rounds, as a seat saw them, recovered from its view and its log."""
+"""The table at the start of a round, and who picked what, recovered from a seat's view and its log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from citadels_env import Event, Game, View
-from citadels_env.bot_api import LAST_RANK, State
+from citadels_env.bot_api import LAST_RANK, State, mask_of
 from citadels_env.options import rank_of
 
 # By kind of event: what its seat and its other seat gain, for each unit of its amount.
@@ -24,25 +24,54 @@ _CARDS = {
 _TAX_POT = {"tax": 1, "collect_tax": -1}
 
 
-class PastDraft(NamedTuple):
-    at_pick: View
-    """The seat's view at its last pick. Hands have their true sizes, and invented cards."""
-    ended: State
-    """That view's record, with the characters that the rest of the round showed."""
+class PastRound(NamedTuple):
+    start: dict[str, Any]
+    """The position at its first pick. Hands have their true sizes, and no known cards."""
+    events: Sequence[Event]
+
+    def table(self, view: View) -> View:
+        """That position, for the view's seat."""
+        position = self.start | {"cast": view.cast, "uniques": view.uniques}
+        return Game.from_position(position, **view.options.as_dict()).view(view.seat)
+
+    def shown(self, table: View) -> State | None:
+        """The table's record, with all that the seat learnt of the characters by the end. None after a swap."""
+        ended, slot = table.record.copy(), 0
+        ended.secrets = State().secrets
+        ended.now.slot, ended.now.called = ended.now.slots, LAST_RANK
+        for event in self.events:
+            if event.kind == "theater":
+                return None
+            if event.kind == "pack":
+                ended.secrets.slot_pack[slot] = mask_of(map(rank_of, event.secrets))
+            elif event.kind in ("face_down", "pick", "discard_character"):
+                ended.secrets.slot_rank[slot] = rank_of(event.secrets[0]) if event.secrets else 0
+                slot += 1
+            elif event.kind == "reveal":
+                ended.now.revealed[event.seat or 0] |= 1 << rank_of(str(event.subject))
+            elif event.kind == "kill":
+                ended.now.killed = rank_of(str(event.subject))
+        return ended
 
 
-def past_drafts(view: View, events: Sequence[Event]) -> Iterator[PastDraft]:
-    """For each whole round among these last events of the view's log, in order, if it tells who picked what."""
-    starts = [index for index, event in enumerate(events) if event.kind == "round"]
-    table, rounds = PastTable(view), []
+def past_rounds(view: View, events: Sequence[Event]) -> list[PastRound]:
+    """Each round that begins among these last events of the view's log, and last of all the round under way.
+
+    If the log begins in the middle of that one, its table is the earliest that is known.
+    """
+    starts = [index for index, event in enumerate(events) if event.kind == "round"] or [0]
+    table, rounds = PastTable(view), list[PastRound]()
     for start, end in reversed(list(pairwise([*starts, len(events)]))):
-        for event in reversed(events[start:end]):
+        of_round = events[start:end]
+        for event in reversed(of_round):
             table.undo(event)
-        if end < len(events) and not any(event.kind == "theater" for event in events[start:end]):
-            rounds.append((table.position(), events[start:end]))
-    for position, of_round in reversed(rounds):
-        if at_pick := _view_at_pick(view, position, of_round):
-            yield PastDraft(at_pick, _with_reveals(at_pick, of_round))
+        if rounds:
+            face_up = [name for event in of_round if event.kind == "face_up" for name in event.characters]
+            draft = {"round": of_round[0].amount, "crown": of_round[0].seat, "face_up": face_up}
+        else:
+            draft = {"round": view.round, "crown": int(view.record.now.slot_seat[1]), "face_up": view.face_up}
+        rounds.insert(0, PastRound(table.position() | draft, of_round))
+    return rounds
 
 
 class PastTable:
@@ -50,14 +79,18 @@ class PastTable:
 
     def __init__(self, view: View) -> None:
         self._gold, self._hands, self._tax_pot = view.stashes, view.hand_sizes, view.tax_pot
-        self._cities, self._coins = view.cities, view.beautified
+        self._cities, self._coins, self._completed = view.cities, view.beautified, view.completed
         if "building" in view.pending and (builder := view.turn_seat) is not None:  # A build is logged once it stands.
             self._hands[builder] += 1
             self._gold[builder] += int(view.pending["price"]) * (view.decision == "confiscate")
 
     def position(self) -> dict[str, Any]:
-        seats = zip(self._gold, self._hands, self._cities, self._coins, strict=True)
-        players = [{"gold": g, "hand": hand, "city": sorted(c), "beautified": sorted(b)} for g, hand, c, b in seats]
+        players = [
+            {"gold": gold, "hand": hand, "city": sorted(city), "beautified": sorted(coins), "completed": completed}
+            for gold, hand, city, coins, completed in zip(
+                self._gold, self._hands, self._cities, self._coins, self._completed, strict=True
+            )
+        ]
         return {"tax_pot": self._tax_pot, "players": players}
 
     def undo(self, event: Event) -> None:
@@ -75,6 +108,8 @@ class PastTable:
             case "confiscate":  # The card that the Magistrate builds was not his.
                 self._hands[seat] -= 1
                 self._hands[other] += 1
+            case "complete":
+                self._completed[seat] = None
             case "beautify":
                 self._coins[seat].remove(district)
                 self._gold[seat] += 1
@@ -90,31 +125,3 @@ class PastTable:
             piles[target].append(district)
             if source is not None:
                 piles[source].remove(district)
-
-
-def _view_at_pick(view: View, position: dict[str, Any], events: Sequence[Event]) -> View | None:
-    """None if the log lacks the seat's own packs, as another seat's does in a sampled world."""
-    own = [event for event in events if event.seat == view.seat and event.secrets]
-    packs = [index for index, event in enumerate(own) if event.kind == "pack"]
-    if len(packs) < view.options.numbers.characters_each:
-        return None
-    position["players"][view.seat] |= {
-        "offered": [own[index].secrets for index in packs],
-        "characters": [event.secrets[0] for event in own[: packs[-1]] if event.kind == "pick"],
-        "discarded": [event.secrets[0] for event in own[: packs[-1]] if event.kind == "discard_character"],
-    }
-    face_up = [name for event in events if event.kind == "face_up" for name in event.characters]
-    position |= {"round": events[0].amount, "crown": events[0].seat, "face_up": face_up}
-    position |= {"seat": view.seat, "cast": view.cast, "uniques": view.uniques}
-    return Game.from_position(position, **view.options.as_dict()).view(view.seat)
-
-
-def _with_reveals(at_pick: View, events: Sequence[Event]) -> State:
-    ended = at_pick.record.copy()
-    ended.now.slot, ended.now.called = ended.now.slots, LAST_RANK
-    for event in events:
-        if event.kind == "reveal" and event.seat is not None:
-            ended.now.revealed[event.seat] |= 1 << rank_of(str(event.subject))
-        elif event.kind == "kill":
-            ended.now.killed = rank_of(str(event.subject))
-    return ended

@@ -31,19 +31,19 @@ _new_state = on_stack(State)
 
 
 @entry
-def _sample_drafts(view: State, latest: State, seed: int, worlds: Worlds) -> None:
+def _sample_drafts(view: State, seat: int, latest: State, seed: int, worlds: Worlds) -> None:
     g = _new_state()
     for index in range(len(worlds)):
-        sample_world(view, view.actor, g, seed + index)
+        sample_world(view, seat, g, seed + index)
         sample_characters(latest, g, g.rng)
         assign(worlds[index].secrets, g.secrets)
 
 
 @entry
-def _stage_picks(view: State, worlds: Worlds, slots: Ints, seed: int, games: Games) -> None:
+def _stage_picks(view: State, seat: int, worlds: Worlds, slots: Ints, seed: int, games: Games) -> None:
     g = _new_state()
     for index in range(len(games)):
-        sample_world(view, view.actor, g, seed + index)
+        sample_world(view, seat, g, seed + index)
         assign(g.secrets, worlds[index % len(worlds)].secrets)
         rewind_to_pick(g, slots[index % len(worlds)], games[index])
 
@@ -60,7 +60,7 @@ def _add_chances(answers: Answers, temperature: float, chances: _Table) -> None:
 def sample_drafts(view: View, latest: State, count: int, rng: np.random.Generator) -> np.ndarray:
     """[count] `World`s with only their secrets set. `latest` is the view's record, or one that knows more reveals."""
     worlds = np.zeros(count, World.dtype)
-    _sample_drafts.unchecked(view.record, latest, int(rng.integers(SEEDS)), worlds)
+    _sample_drafts.unchecked(view.record, view.seat, latest, int(rng.integers(SEEDS)), worlds)
     return worlds
 
 
@@ -88,7 +88,7 @@ def likelihoods(
     _, examples, kinds = np.unique(keys, return_index=True, return_inverse=True)
     hands = int(np.clip(len(worlds) // len(examples), 1, _MOST_HANDS))
     games, (world, step) = np.zeros(hands * len(examples), State.dtype), np.divmod(examples, len(slots))
-    _stage_picks.unchecked(view.record, worlds[world], slots[step], int(rng.integers(SEEDS)), games)
+    _stage_picks.unchecked(view.record, view.seat, worlds[world], slots[step], int(rng.integers(SEEDS)), games)
     for number, model in enumerate(models):
         chances = np.zeros((len(examples), RANKS))
         _add_chances.unchecked(model.answers(games, view.options), model.temperature, chances)

@@ -4,7 +4,7 @@ import pytest
 from citadels_agents import make_agent
 from citadels_agents.champion import BestResponse
 from citadels_agents.champion.belief import Belief
-from citadels_agents.champion.past import PastTable, past_drafts
+from citadels_agents.champion.past import PastTable, past_rounds
 from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
@@ -140,14 +140,27 @@ def test_the_log_gives_back_the_table_of_an_earlier_moment(players):
 @pytest.mark.parametrize("options", [{"players": 2}, {"players": 3}, {"players": 8}, {"variant": "mini"}])
 def test_a_past_draft_is_the_one_that_the_seat_saw(options):
     def outline(view):
-        own = view.packs, view.characters, view.discarded, view.legal_actions()
-        return *own, view.round, view.crown, view.face_up, view.stashes, view.hand_sizes, view.cities
+        return view.round, view.crown, view.face_up, view.stashes, view.hand_sizes, view.cities
 
-    game, bot, seen = Game(1, **options), make_agent("greedy"), {}
+    game, bot, tables, picks = Game(1, **options), make_agent("greedy"), {}, {}
     while not game.is_over:
-        view = game.view(game.actor)
-        if (view.seat, view.decision) == (0, "pick"):
-            seen[view.round] = outline(view)
-        game.step(bot.act(view, rng()))
-    found = [outline(draft.at_pick) for draft in past_drafts(game.view(0), game.view(0).events())]
-    assert found == list(seen.values())[:-1] != []
+        if game.decision == "pick":
+            tables[game.round] = outline(game)
+        else:
+            picks[game.round] = list(game.view(0).record.secrets.slot_rank)
+        game.step(bot.act(game.view(game.actor), rng()))
+    view = game.view(0)
+    rounds = past_rounds(view, view.events())
+    assert [outline(past.table(view)) for past in rounds] == list(tables.values())
+    assert [list(past.shown(past.table(view)).secrets.slot_rank) for past in rounds] == list(picks.values())
+
+
+def test_the_searchers_own_moves_tell_it_nothing_about_the_picks():
+    game, champion = draft([{"gold": 6, "hand": ["palace"]}, {}, {}, {}]), make_agent("champion")
+    game.step("pick assassin")
+    while game.decision == "pick":
+        game.step(game.legal_actions()[0])
+    before = champion.character_odds(game.view(0), rng())
+    for action in ("gather gold", "build palace"):
+        game.step(action)
+        assert champion.character_odds(game.view(0), rng()) == pytest.approx(before)

@@ -1,12 +1,11 @@
 """Advice and reviews on screen."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console, RenderableType
-from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
-from rich.progress import Progress as ProgressBar
 from rich.table import Table
 from rich.text import Text
 
@@ -18,6 +17,7 @@ from citadels_experiments.analysis.reviews import Move, Review
 from citadels_experiments.analysis.searches import Progress
 from citadels_experiments.play.advice.charts import headline, text_chart
 from citadels_experiments.play.display.words import action_words
+from citadels_experiments.runs.progress import Progress as ProgressBar
 
 _LEAST_ODDS_SHOWN = 0.005
 
@@ -25,11 +25,14 @@ _LEAST_ODDS_SHOWN = 0.005
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """On standard error, so that it mixes with no JSON."""
-    console = Console(stderr=True)
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with ProgressBar(*columns, console=console, transient=console.is_terminal, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    with ProgressBar() as bar:
+
+        def show(done: int, total: int) -> None:
+            if done == 1:
+                bar.start(label, total, transient=sys.stderr.isatty())
+            bar.update(done)
+
+        yield show
 
 
 def advice_parts(
