@@ -24,7 +24,7 @@ STRIP = BLOCK if WIDE_REGISTERS else 16
 """The lanes of a narrower block, of which five fit in the registers."""
 
 _INT = ir.IntType(32)
-_ARRAY, _SHORTS = types.float32[::1], types.int16[::1]
+_ARRAY, _SHORTS, _HALVES = types.float32[::1], types.int16[::1], types.uint16[::1]
 
 
 class _BlockType(types.Type):
@@ -55,6 +55,14 @@ def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(_pointer(context, builder, args[0], args[1], signature.return_type.vector), align=4)
 
 
+def _emit_load_halves(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    words = ir.VectorType(_INT, BLOCK // 2)
+    halves = _pointer(context, builder, args[0], args[1], ir.VectorType(ir.IntType(16), BLOCK), _HALVES)
+    pairs = builder.bitcast(builder.load(halves, align=2), words)
+    low, high = builder.shl(pairs, words(16)), builder.and_(pairs, words(-(2**16)))
+    return builder.bitcast(builder.shuffle_vector(low, high, _lanes(0, BLOCK)), _VECTOR)
+
+
 def _repeated(builder: Any, value: Any, vector: Any) -> Any:
     first = builder.insert_element(vector(None), value, _INT(0))
     return builder.shuffle_vector(first, vector(None), ir.VectorType(_INT, vector.count)(None))
@@ -75,6 +83,8 @@ def _zeros(_: Any) -> Any:
 
 @intrinsic
 def _load(_: Any, array: Any, start: Any) -> Any:
+    if array.dtype == types.uint16:
+        return _BLOCK(_HALVES, types.int64), _emit_load_halves
     return _BLOCK(_ARRAY, types.int64), _emit_load
 
 
@@ -166,6 +176,13 @@ def _floats_at(_: Any, address: Any, size: Any) -> Any:
     return _ARRAY(types.int64, types.int64), emit
 
 
+def _load_interpreted(array: Any, start: int) -> Any:
+    block = array[start : start + BLOCK]
+    if array.dtype == np.uint16:
+        return (block.reshape(-1, 2).T.ravel().astype(np.uint32) << 16).view(np.float32)
+    return block.copy()
+
+
 def _store_interpreted(array: Any, start: int, block: Any) -> None:
     array[start : start + len(block)] = block
 
@@ -185,8 +202,11 @@ def _floats_at_interpreted(address: int, size: int) -> Any:
 
 zeros: Any = (lambda: np.zeros(BLOCK, np.float32)) if INTERPRETED else _zeros
 
-load: Any = (lambda array, start: array[start : start + BLOCK].copy()) if INTERPRETED else _load
-"""`load(array, start)` reads a block from a float32 array, and `store(array, start, block)` writes one."""
+load: Any = _load_interpreted if INTERPRETED else _load
+"""`load(array, start)` reads a block from a float32 array, and `store(array, start, block)` writes one.
+
+It also reads bfloat16s, held as uint16s. There the halves of a block take turns, so that widening them mixes no lanes.
+"""
 
 store: Any = _store_interpreted if INTERPRETED else _store
 

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -9,6 +11,8 @@ from citadels_agents.networks.critic import PrivilegedCritic
 from citadels_agents.networks.model import Model
 from citadels_agents.networks.outputs import run_network
 from citadels_agents.networks.spaces import Spaces
+from citadels_agents.networks.sparse.acting import Actor, decide
+from citadels_agents.networks.sparse.forward import Verdict
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.networks.sparse.tracing import own_outputs
 from citadels_env import BatchEnv, Game
@@ -173,3 +177,19 @@ def test_a_privileged_critic_tells_apart_observations_and_secrets(encoding):
     values.sum().backward()
     assert len(set(values.tolist())) == 4
     assert all(weights.grad.any() for weights in critic.parameters())
+
+
+@pytest.mark.parametrize("hidden", [[64], [192, 128]])
+def test_an_actor_plays_the_weights_of_its_last_refresh_rounded_to_bfloat16(hidden):
+    network, game, observation, answer = network_of(hidden), Game(seed=0), SPACES.blank(1), Verdict()
+    actor, view = Actor(network), game.view(game.actor)
+    with torch.no_grad():
+        network.weights *= 1.5
+        actor.refresh()
+        expected = copy.deepcopy(network).bfloat16().float()(torch.tensor(view.observation("sparse"))[None])
+        network.weights *= 2
+    decide(actor.packed, view.record, observation[0], answer)
+    assert observation[0].tolist() == view.observation("sparse").tolist()
+    assert list(answer.legal[: answer.count]) == view.legal_actions()
+    assert list(answer.logits[: answer.count]) == pytest.approx(expected[0][0, view.legal_actions()].tolist(), abs=1e-3)
+    assert answer.value == pytest.approx(expected[1].item(), abs=1e-3)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_agents.networks.sparse.forward import (
+from citadels_agents.networks.sparse.forward_old import (
     ACTIONS_END,
     FEATURES,
     FIRST_ACTION,

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from citadels_agents.networks.sparse.forward import Verdict, evaluate, new_answer, place_drawn, soften
+from citadels_agents.networks.sparse.forward import Verdict, evaluate, new_answer, observe, place_drawn, soften
 from citadels_agents.networks.sparse.kernels import Vector
 from citadels_agents.networks.sparse.plan import PLAN_FLOATS, LayerPlan
-from citadels_env.bot_api import BotData, State, Stream, sparse_layout, uniform, write_sparse
+from citadels_env.bot_api import BotData, State, Stream, sparse_layout, uniform
 from citadels_env.compiling import Floats, Record, entry, field
 from citadels_env.compiling.scratch import laid_over, on_stack
 from citadels_env.compiling.vectors import floats_at
@@ -29,9 +29,9 @@ def packed(plan: LayerPlan, weights: np.ndarray) -> BotData:
 @entry
 def consult(network: Vector, g: State, answer: Verdict) -> None:
     """What a packed network makes of the actor's view."""
-    room = _new_room()
-    write_sparse(g, g.actor, room.observation[:])
-    evaluate(_plan_of(network), network[PLAN_FLOATS:], room.observation[:], answer)
+    plan, observation = _plan_of(network), _new_room().observation[:]
+    observe(plan, g, g.actor, observation)
+    evaluate(plan, network[PLAN_FLOATS:], observation, answer)
 
 
 @entry

@@ -1,27 +1,29 @@
-"""The sparse network's policy and value, for compiled code."""
+"""The sparse network's policy and value for one observation, inside compiled loops."""
 
 import math
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from numba import types
 
-from citadels_agents.networks.sparse.kernels import Numbers, Vector, add_rows, copy_row, dot_row, rectify, zero
+from citadels_agents.networks.sparse.kernels import Numbers, Vector, first_outside, in_pairs
 from citadels_agents.networks.sparse.plan import MAX_UNITS, LayerPlan
-from citadels_env.bot_api import MAX_LEGAL, sparse_layout
+from citadels_env.bot_api import MAX_LEGAL, State, sparse_layout, write_sparse
 from citadels_env.compiling import Record, bits, entry, field, jit
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.compiling.vectors import (
     BLOCK,
+    lane_sum,
     load,
+    multiply_add,
     nonzero,
+    plus,
+    repeat,
+    store,
+    where_positive,
+    zeros,
 )
 
-Span = Annotated[slice, types.slice2_type]
-
-FEATURES = sparse_layout.FEATURES
-FIRST_ACTION, ACTIONS_END = FEATURES, FEATURES + sparse_layout.ACTION[2]
-VALUE_ROW = sparse_layout.SIZE - FEATURES  # in the tokens' table
+ACTIONS = sparse_layout.ACTION[2]  # The first tokens are the actions.
 
 
 class Verdict(Record):
@@ -34,84 +36,91 @@ class Verdict(Record):
     chances: Any = field(np.float32, MAX_LEGAL)  # once `soften` has been called
 
 
-class Terms(Record):
-    """Room for the rows of a table that go into one sum, and for their factors."""
-
-    rows: Any = field(np.int16, MAX_UNITS)
-    scales: Any = field(np.float32, MAX_UNITS)
-
-
 class _Units(Record):
     floats: Any = field(np.float32, MAX_UNITS)
 
 
-new_answer, new_terms, _new_units = on_stack(Verdict), on_stack(Terms), on_stack(_Units)
+new_answer, _new_units = on_stack(Verdict), on_stack(_Units)
 
 
 @jit
-def _list_nonzero(units: Vector, terms: Terms) -> int:
-    count = 0
-    for at in range(0, len(units), BLOCK):
-        for lane in bits(nonzero(load(units, at))):
-            place = np.uint64(count)
-            terms.rows[place], terms.scales[place] = at + lane, units[np.uint64(at + lane)]
-            count += 1
-    return count
+def observe(plan: LayerPlan, g: State, seat: int, out: Numbers) -> None:
+    """Write the observation that this network reads."""
+    write_sparse(g, seat, out)
 
 
-@jit
-def units_of(plan: LayerPlan, layer: int) -> Span:
-    return slice(plan.first_unit[layer], plan.first_unit[layer] + plan.width[layer])
+def evaluator(Table: Any) -> Any:
+    """`evaluate(plan, weights, observation, answer)`, for weights that are a `Vector`, or `Halves`.
+
+    Reading the weights is the cost, so it skips the rows of the units that are zero.
+    """
+
+    @jit
+    def first_layer(out: Vector, table: Table, features: Numbers) -> None:
+        width = len(out)
+        for at in range(0, in_pairs(width), 2 * BLOCK):
+            low = high = zeros()
+            for feature in features:
+                start = feature * width + at
+                low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
+            store(out, at, where_positive(low, low))
+            store(out, at + BLOCK, where_positive(high, high))
+        for at in range(in_pairs(width), width, BLOCK):
+            low = zeros()
+            for feature in features:
+                low = plus(low, load(table, feature * width + at))
+            store(out, at, where_positive(low, low))
+
+    @jit
+    def later_layer(out: Vector, table: Table, inputs: Vector) -> None:
+        width, bias = len(out), len(inputs) * len(out)
+        for at in range(0, in_pairs(width), 2 * BLOCK):
+            low, high = load(table, bias + at), load(table, bias + at + BLOCK)
+            for first in range(0, len(inputs), BLOCK):
+                for lane in bits(nonzero(load(inputs, first))):
+                    start, scale = (first + lane) * width + at, repeat(inputs[np.uint64(first + lane)])
+                    low = multiply_add(scale, load(table, start), low)
+                    high = multiply_add(scale, load(table, start + BLOCK), high)
+            store(out, at, where_positive(low, low))
+            store(out, at + BLOCK, where_positive(high, high))
+        for at in range(in_pairs(width), width, BLOCK):
+            low = load(table, bias + at)
+            for first in range(0, len(inputs), BLOCK):
+                for lane in bits(nonzero(load(inputs, first))):
+                    scale = repeat(inputs[np.uint64(first + lane)])
+                    low = multiply_add(scale, load(table, (first + lane) * width + at), low)
+            store(out, at, where_positive(low, low))
+
+    @jit
+    def dot_row(units: Vector, table: Table, row: int) -> float:
+        total = zeros()
+        for at in range(0, len(units), BLOCK):
+            total = multiply_add(load(units, at), load(table, row * len(units) + at), total)
+        return float(lane_sum(total))
+
+    @entry
+    def evaluate(plan: LayerPlan, weights: Table, observation: Numbers, answer: Verdict) -> None:
+        units, features = _new_units().floats[:], first_outside(observation, 0, 1, plan.rows[0])
+        out = units[: plan.width[0]]
+        first_layer(out, weights, observation[:features])
+        for layer in range(1, plan.layers):
+            inputs, out = out, units[plan.first_unit[layer] :][: plan.width[layer]]
+            later_layer(out, weights[plan.start[layer] :], inputs)
+        tokens, count, logit = weights[plan.start[plan.layers] :], 0, 0.0
+        for number in observation[features:]:
+            if number == 0:
+                break
+            row = number - plan.rows[0]
+            count += row < ACTIONS
+            logit = logit * (row >= ACTIONS) + dot_row(out, tokens, row)
+            answer.logits[count - 1] = logit
+            answer.legal[count - 1] = row if row < ACTIONS else answer.legal[count - 1]
+        answer.count, answer.value = count, dot_row(out, tokens, plan.rows[plan.layers] - 1)
+
+    return evaluate
 
 
-@jit
-def count_features(observation: Numbers) -> int:
-    """They come first. This goes a cache line at a time, and never reads far into the padding."""
-    count = 0
-    while 0 < observation[count + 31] < FEATURES:
-        count += 32
-    for step in (16, 8, 4, 2, 1):
-        count += step * (0 < observation[count + step - 1] < FEATURES)
-    return count
-
-
-@jit
-def write_first_layer(weights: Vector, observation: Numbers, out: Vector) -> None:
-    terms, features = new_terms(), count_features(observation)
-    terms.scales[:features] = 1
-    zero(out)
-    add_rows(out, weights, observation, terms.scales[:], features)
-    rectify(out, out)
-
-
-@jit
-def write_answer(plan: LayerPlan, weights: Vector, observation: Numbers, last: Vector, answer: Verdict) -> None:
-    """From the last hidden layer."""
-    tokens, count, logit = weights[plan.start[plan.layers] :], 0, 0.0
-    for number in observation[count_features(observation) :]:
-        if number == 0:
-            break
-        starts = number < ACTIONS_END
-        count += starts
-        logit = logit * (not starts) + dot_row(last, tokens, number - FEATURES)
-        answer.logits[count - 1] = logit
-        answer.legal[count - 1] = number - FIRST_ACTION if starts else answer.legal[count - 1]
-    answer.count, answer.value = count, dot_row(last, tokens, VALUE_ROW)
-
-
-@entry
-def evaluate(plan: LayerPlan, weights: Vector, observation: Numbers, answer: Verdict) -> None:
-    """For one observation, reading the weights is the cost. So this skips the rows of the units that are zero."""
-    terms, units = new_terms(), _new_units().floats[:]
-    out = units[units_of(plan, 0)]
-    write_first_layer(weights, observation, out)
-    for layer in range(1, plan.layers):
-        table, count = weights[plan.start[layer] :], _list_nonzero(out, terms)
-        out = units[units_of(plan, layer)]
-        copy_row(out, table, plan.rows[layer] - 1)
-        add_rows(out, table, terms.rows[:], terms.scales[:], count)
-        rectify(out, out)
-    write_answer(plan, weights, observation, out, answer)
+evaluate = evaluator(Vector)
 
 
 @jit

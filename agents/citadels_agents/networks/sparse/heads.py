@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from citadels_agents.networks.sparse.forward import ACTIONS
 from citadels_agents.networks.sparse.kernels import (
     Matrix,
     Observations,
@@ -17,13 +18,11 @@ from citadels_agents.networks.sparse.kernels import (
     first_outside,
     zero,
 )
+from citadels_agents.networks.sparse.plan import LayerPlan
 from citadels_env.bot_api import sparse_layout
 from citadels_env.compiling import Record, array_of, entry, field
 from citadels_env.compiling.hardware import wipe
 from citadels_env.compiling.scratch import on_stack
-
-FEATURES, SIZE, ACTIONS = sparse_layout.FEATURES, sparse_layout.SIZE, sparse_layout.ACTION[2]
-VALUE_ROW = SIZE - FEATURES
 
 Actions = Annotated[Any, array_of(np.int64, 2)]
 
@@ -39,23 +38,30 @@ _new_room = on_stack(_Room)
 
 @entry
 def forward(
-    table: Vector, observations: Observations, units: Matrix, wanted: Actions, logits: Matrix, values: Vector
+    plan: LayerPlan,
+    weights: Vector,
+    observations: Observations,
+    units: Matrix,
+    wanted: Actions,
+    logits: Matrix,
+    values: Vector,
 ) -> bool:
     """False if an observation is not features, tokens, then zeros, or if a wanted action does not exist."""
-    room = _new_room()
+    room, table = _new_room(), weights[plan.start[plan.layers] :]
+    features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
     for index in range(len(observations)):
         seen, last, action = observations[index], units[index], 0
-        start = first_outside(seen, 0, 1, FEATURES)
-        stop = first_outside(seen, start, FEATURES, SIZE)
+        start = first_outside(seen, 0, 1, features)
+        stop = first_outside(seen, start, features, features + value_row)
         if first_outside(seen, stop, 0, 1) < len(seen):
             return False
         by_action = room.by_action[:] if len(wanted) else logits[index]
         wipe(by_action)
         for number in seen[start:stop]:
-            row = number - FEATURES
+            row = number - features
             action = row if row < ACTIONS else action
             by_action[np.uint64(action)] += np.float32(dot_row(last, table, row))
-        values[index] = dot_row(last, table, VALUE_ROW)
+        values[index] = dot_row(last, table, value_row)
         for place in range(wanted.shape[1]):
             if not 0 <= wanted[index, place] < ACTIONS:
                 return False
@@ -65,7 +71,8 @@ def forward(
 
 @entry
 def backward(
-    table: Vector,
+    plan: LayerPlan,
+    weights: Vector,
     observations: Observations,
     units: Matrix,
     wanted: Actions,
@@ -75,7 +82,8 @@ def backward(
     gradient: Vector,
 ) -> None:
     """From the loss's slopes by the logits and values, write those by the units, and add to the table's `gradient`."""
-    room = _new_room()
+    room, table = _new_room(), weights[plan.start[plan.layers] :]
+    features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
     rows, scales = room.rows[:], room.scales[:]
     for index in range(len(observations)):
         seen, action, by_action = observations[index], 0, logit_slopes[index]
@@ -85,13 +93,13 @@ def backward(
             for place in range(wanted.shape[1]):
                 if logit_slopes[index, place]:
                     by_action[wanted[index, place]] += logit_slopes[index, place]
-        start = first_outside(seen, 0, 1, FEATURES)
-        count = first_outside(seen, start, FEATURES, SIZE) - start
+        start = first_outside(seen, 0, 1, features)
+        count = first_outside(seen, start, features, features + value_row) - start
         for place in range(count):
-            rows[place] = row = seen[start + place] - FEATURES
+            rows[place] = row = seen[start + place] - features
             action = row if row < ACTIONS else action
             scales[place] = by_action[np.uint64(action)]
-        rows[count], scales[count] = VALUE_ROW, value_slopes[index]
+        rows[count], scales[count] = value_row, value_slopes[index]
         zero(unit_slopes[index])
         add_rows(unit_slopes[index], table, rows, scales, count + 1)
         add_to_rows(gradient, units[index], rows, scales, count + 1)

@@ -25,6 +25,7 @@ from citadels_env.compiling.vectors import (
 
 Vector = Annotated[Any, array_of(np.float32)]
 Numbers = Annotated[Any, array_of(np.int16)]
+Halves = Annotated[Any, array_of(np.uint16)]  # bfloat16s, as `load` reads them
 Span = Annotated[slice, types.slice2_type]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
 Observations = Annotated[Any, array_of(np.int16, 2)]
@@ -41,7 +42,7 @@ def first_outside(numbers: Numbers, start: int, low: int, high: int) -> int:
 
 
 @jit
-def _in_pairs(width: int) -> int:
+def in_pairs(width: int) -> int:
     """How many of a row's floats are taken two blocks at a time, which pays only where both stay in registers."""
     return width & -(2 * BLOCK) if WIDE_REGISTERS else 0
 
@@ -50,7 +51,7 @@ def _in_pairs(width: int) -> int:
 def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: int) -> None:
     """Add to `out` some rows of a table, each times its scale."""
     width = len(out)
-    for at in range(0, _in_pairs(width), 2 * BLOCK):
+    for at in range(0, in_pairs(width), 2 * BLOCK):
         low, high = load(out, at), load(out, at + BLOCK)
         for index in range(count):
             start, scale = rows[index] * width + at, repeat(scales[index])
@@ -58,7 +59,7 @@ def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: i
             high = multiply_add(scale, load(table, start + BLOCK), high)
         store(out, at, low)
         store(out, at + BLOCK, high)
-    for at in range(_in_pairs(width), width, BLOCK):
+    for at in range(in_pairs(width), width, BLOCK):
         low = load(out, at)
         for index in range(count):
             low = multiply_add(repeat(scales[index]), load(table, rows[index] * width + at), low)
@@ -69,14 +70,14 @@ def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: i
 def rectified_sum(out: Vector, table: Vector, rows: Numbers, count: int) -> None:
     """Write the ReLU of the sum of some rows."""
     width = len(out)
-    for at in range(0, _in_pairs(width), 2 * BLOCK):
+    for at in range(0, in_pairs(width), 2 * BLOCK):
         low = high = zeros()
         for index in range(count):
             start = rows[index] * width + at
             low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
         store(out, at, where_positive(low, low))
         store(out, at + BLOCK, where_positive(high, high))
-    for at in range(_in_pairs(width), width, BLOCK):
+    for at in range(in_pairs(width), width, BLOCK):
         low = zeros()
         for index in range(count):
             low = plus(low, load(table, rows[index] * width + at))
@@ -87,13 +88,13 @@ def rectified_sum(out: Vector, table: Vector, rows: Numbers, count: int) -> None
 def add_chosen_rows(out: Vector, table: Vector, chosen: int) -> None:
     """Add to `out` those of a table's first 64 rows whose bits are set."""
     width = len(out)
-    for at in range(0, _in_pairs(width), 2 * BLOCK):
+    for at in range(0, in_pairs(width), 2 * BLOCK):
         low, high = load(out, at), load(out, at + BLOCK)
         for row in bits(chosen):
             low, high = plus(low, load(table, row * width + at)), plus(high, load(table, row * width + at + BLOCK))
         store(out, at, low)
         store(out, at + BLOCK, high)
-    for at in range(_in_pairs(width), width, BLOCK):
+    for at in range(in_pairs(width), width, BLOCK):
         low = load(out, at)
         for row in bits(chosen):
             low = plus(low, load(table, row * width + at))
@@ -104,13 +105,13 @@ def add_chosen_rows(out: Vector, table: Vector, chosen: int) -> None:
 def add_to_rows(table: Vector, source: Vector, rows: Numbers, scales: Vector, count: int) -> None:
     """The transpose of `add_rows`: add `source`, times each scale, to that row of the table."""
     width = len(source)
-    for at in range(0, _in_pairs(width), 2 * BLOCK):
+    for at in range(0, in_pairs(width), 2 * BLOCK):
         low, high = load(source, at), load(source, at + BLOCK)
         for index in range(count):
             start, scale = rows[index] * width + at, repeat(scales[index])
             store(table, start, multiply_add(scale, low, load(table, start)))
             store(table, start + BLOCK, multiply_add(scale, high, load(table, start + BLOCK)))
-    for at in range(_in_pairs(width), width, BLOCK):
+    for at in range(in_pairs(width), width, BLOCK):
         low = load(source, at)
         for index in range(count):
             start = rows[index] * width + at

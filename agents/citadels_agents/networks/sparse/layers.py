@@ -9,7 +9,8 @@ from torch import Tensor
 
 from citadels_agents.networks.cpu_threads import KERNEL_THREADS
 from citadels_agents.networks.sparse import heads, plain, trunk
-from citadels_agents.networks.sparse.plan import LayerPlan
+from citadels_agents.networks.sparse.forward import ACTIONS
+from citadels_agents.networks.sparse.plan import MAX_FEATURES, LayerPlan
 from citadels_agents.threads import in_shares
 from citadels_env.bot_api import sparse_layout
 
@@ -21,9 +22,11 @@ class IrregularError(Exception):
     """An input is not as the engine writes it, and needs plain torch."""
 
 
-def can_compile(plan: LayerPlan, observations: Tensor, *floats: Tensor) -> bool:
+def can_compile(plan: LayerPlan, actions: int, observations: Tensor, *floats: Tensor) -> bool:
     return (
-        (plan.rows[0], plan.rows[plan.layers]) == (heads.FEATURES, heads.VALUE_ROW + 1)
+        plan.rows[0] <= MAX_FEATURES
+        and plan.rows[0] + plan.rows[plan.layers] <= np.iinfo(np.int16).max
+        and actions == ACTIONS
         and observations.shape[1:] == (sparse_layout.LENGTH,)
         and observations.dtype == torch.int16
         and observations.is_cpu
@@ -109,12 +112,12 @@ class Heads(torch.autograd.Function):
             raise IrregularError
         if wanted is not None and (wanted.ndim, len(wanted), wanted.dtype) != (2, count, torch.int64):
             raise IrregularError
-        logits, values = _empty(count, heads.ACTIONS if wanted is None else wanted.shape[1]), _empty(count)
-        table, listed = _array(weights)[plan.start[plan.layers] :], _ALL_ACTIONS if wanted is None else _array(wanted)
+        logits, values = _empty(count, ACTIONS if wanted is None else wanted.shape[1]), _empty(count)
+        flat, listed = _array(weights), _ALL_ACTIONS if wanted is None else _array(wanted)
         rows = _array(observations), _array(units), listed, logits.numpy(), values.numpy()
 
         def work(share: slice) -> bool:
-            return bool(heads.forward.unchecked(table, *(array[share] for array in rows)))
+            return bool(heads.forward.unchecked(plan, flat, *(array[share] for array in rows)))
 
         if not all(in_shares(work, count, _threads(count))):
             raise IrregularError
@@ -128,13 +131,13 @@ class Heads(torch.autograd.Function):
         if torch.is_grad_enabled():
             # As views, they are inputs apart from each other, although the units came from the weights.
             weights, units = weights.view_as(weights), units.view_as(units)
-            outputs = plain.heads(plan, heads.ACTIONS, weights, observations, units, wanted)
+            outputs = plain.heads(plan, ACTIONS, weights, observations, units, wanted)
             return *_differentiable(outputs, [weights, units], slopes), None, None, None
         tokens, by_units = slice(plan.start[plan.layers], None), _empty(*units.shape)
-        table, listed = _array(weights)[tokens], _ALL_ACTIONS if wanted is None else _array(wanted)
+        flat, listed = _array(weights), _ALL_ACTIONS if wanted is None else _array(wanted)
         rows = _array(observations), _array(units), listed, *map(_array, slopes), by_units.numpy()
 
         def add(share: slice, gradient: np.ndarray) -> None:
-            heads.backward.unchecked(table, *(array[share] for array in rows), gradient)
+            heads.backward.unchecked(plan, flat, *(array[share] for array in rows), gradient)
 
         return _summed_gradient(add, len(observations), weights, tokens), by_units, None, None, None

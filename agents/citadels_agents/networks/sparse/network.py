@@ -21,7 +21,7 @@ class SparseNetwork(nn.Module):
 
     def __init__(self, spaces: Spaces, hidden: Sequence[int] = (256, 128, 128)) -> None:
         super().__init__()
-        if spaces.encoding != "sparse":
+        if not spaces.is_sparse:
             raise ValueError("the sparse network needs `encoding: sparse`")
         self.spaces, self.hidden = spaces, hidden
         self._features, self._actions = spaces.slices["action"].start, len(spaces.actions)
@@ -41,14 +41,14 @@ class SparseNetwork(nn.Module):
 
     def trunk(self, observation: Tensor) -> Tensor:
         """[n, hidden[-1]] the last layer, on which a subclass may put heads of its own."""
-        if layers.can_compile(self.plan, observation, self.weights):
+        if layers.can_compile(self.plan, self._actions, observation, self.weights):
             with suppress(layers.IrregularError):
                 return cast(Tensor, layers.Trunk.apply(self.weights, self.plan, observation))
         return plain.trunk(self.plan, self.weights, observation)
 
     def heads(self, observation: Tensor, units: Tensor, actions: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The logits and values, from the last layer. Given [n, k] `actions`, the logits are those of these alone."""
-        if layers.can_compile(self.plan, observation, self.weights, units):
+        if layers.can_compile(self.plan, self._actions, observation, self.weights, units):
             with suppress(layers.IrregularError):
                 logits, values = layers.Heads.apply(self.weights, units, self.plan, observation, actions)
                 return logits, values

@@ -14,6 +14,7 @@ from citadels_env.compiling.vectors import BLOCK
 
 MAX_LAYERS = 7
 MAX_UNITS = 4096  # in all layers together; a search keeps them on its stack
+MAX_FEATURES = 8192  # for compiled code, which keeps a word for each on its stack
 
 
 class LayerPlan(Record):

@@ -19,21 +19,19 @@ from citadels_agents.networks.sparse.kernels import (
     rectify,
     zero,
 )
-from citadels_agents.networks.sparse.plan import LayerPlan
-from citadels_env.bot_api import sparse_layout
+from citadels_agents.networks.sparse.plan import MAX_FEATURES, LayerPlan
 from citadels_env.compiling import Record, bit, entry, field, jit
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.compiling.vectors import BLOCK, load, store, where_positive
 
 SPAN = 60  # observations: one bit of an integer for each, and a layer's units for all fit the nearest cache
-FEATURES, SIZE = sparse_layout.FEATURES, sparse_layout.SIZE
 
 
 class _Occurrences(Record):
     """Which observations of a span have each feature."""
 
-    bits: Any = field(np.int64, FEATURES)
-    features: Any = field(np.int16, FEATURES + 1)  # those that any has
+    bits: Any = field(np.int64, MAX_FEATURES)
+    features: Any = field(np.int16, MAX_FEATURES + 1)  # those that any has
 
 
 _new_occurrences = on_stack(_Occurrences)
@@ -48,13 +46,14 @@ def _layer(plan: LayerPlan, units: Vector, layer: int, first: int, stop: int) ->
 @entry
 def forward(plan: LayerPlan, weights: Vector, observations: Observations, start: int, end: int, units: Vector) -> bool:
     """Write the units of the observations from `start` to `end`. False if one is not features, tokens, then zeros."""
+    tokens, limit = plan.rows[0], plan.rows[0] + plan.rows[plan.layers] - 1
     for first in range(start, end, SPAN):
         stop = min(first + SPAN, end)
         out, width = units[_layer(plan, units, 0, first, stop)], plan.width[0]
         for index in range(stop - first):
             seen = observations[first + index]
-            features = first_outside(seen, 0, 1, FEATURES)
-            if first_outside(seen, first_outside(seen, features, FEATURES, SIZE), 0, 1) < len(seen):
+            features = first_outside(seen, 0, 1, tokens)
+            if first_outside(seen, first_outside(seen, features, tokens, limit), 0, 1) < len(seen):
                 return False
             rectified_sum(out[index * width : (index + 1) * width], weights, seen, features)
         for layer in range(1, plan.layers):
@@ -68,12 +67,14 @@ def forward(plan: LayerPlan, weights: Vector, observations: Observations, start:
 
 
 @jit
-def _add_to_features(gradient: Vector, observations: Observations, deltas: Vector, found: _Occurrences) -> None:
+def _add_to_features(
+    plan: LayerPlan, gradient: Vector, observations: Observations, deltas: Vector, found: _Occurrences
+) -> None:
     """Add each observation's delta to the rows of its features. Going by feature writes a row once for the span."""
-    width, count = len(deltas) // len(observations), 0
+    width, count = plan.width[0], 0
     for index in range(len(observations)):
         seen = observations[index]
-        for place in range(first_outside(seen, 0, 1, FEATURES)):
+        for place in range(first_outside(seen, 0, 1, plan.rows[0])):
             feature = np.uint64(seen[place])
             earlier = found.bits[feature]
             if earlier & bit(index):  # listed twice
@@ -102,7 +103,7 @@ def backward(
     `transposed` is the later layers' tables, without their biases. `deltas` is room for a span's units.
     """
     found, last = _new_occurrences(), plan.layers - 1
-    found.bits[:] = 0
+    found.bits[: plan.rows[0]] = 0
     for first in range(start, end, SPAN):
         stop, left = min(first + SPAN, end), len(transposed)
         count = stop - first
@@ -118,4 +119,4 @@ def backward(
             zero(delta)
             add_product(delta, after, transposed[left:], (count, width, inputs), (inputs, width, 1, inputs))
             rectify(delta, before)
-        _add_to_features(gradient, observations[first:stop], delta, found)
+        _add_to_features(plan, gradient, observations[first:stop], delta, found)
