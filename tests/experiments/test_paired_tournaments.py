@@ -104,6 +104,11 @@ def test_a_sequential_test_compares_two_challengers_and_stops_both(tmp_path):
     assert_same_results(one.folder, two.folder)
 
 
+def test_setting_a_key_that_the_sweep_replaces_is_refused(tmp_path):
+    with pytest.raises(UserError, match=r"game\.players is swept.*sweep\.game\.players"):
+        run_tournament("heuristic_players", tmp_path, overrides=["game.players=5"])
+
+
 def test_a_tournament_from_before_the_pairing_resumes_on_its_own_deals(tmp_path):
     agents = {"a": "greedy", "b": "greedy", "field": "random"}
     config = {"seed": 7, "games": 16, "shard_games": 8, "replays": 0, "agents": agents, "challenger": ["a", "b"]}

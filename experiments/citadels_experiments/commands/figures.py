@@ -15,10 +15,10 @@ def command(
     """Save the charts of a tournament or study as PDF and SVG, and their tables as CSV and LaTeX."""
     # Imported here, so that `citadels --help` does not wait for pandas, scipy and matplotlib.
     from citadels_experiments.reports.figures import write_figures
-    from citadels_experiments.runs.output_folder import read_run
+    from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 
-    if results.is_file():
-        raise UserError(f"{results} is a file. Give the folder of the tournament or study, such as {results.parent}.")
+    if not (results / RUN_FILE).exists():
+        raise UserError(f"{results} has no {RUN_FILE}. Give the folder that a tournament or study had as its --out.")
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} cannot be the output folder: a file is in the way")
     kind = read_run(results)["kind"]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from citadels_experiments.reports.numbers import Estimate, Json, Unit
 
-_LONGEST_HEADING = 18
+_LONGEST_HEADING = 12
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,9 @@ class Table:
     def rows(self) -> range:
         return range(len(self.columns[0].cells))
 
-    def title_of(self, column: Column) -> str:
-        return column.title
+    @property
+    def headings(self) -> list[str]:
+        return [column.title for column in self.columns]
 
     @property
     def labels(self) -> list[str]:
@@ -71,25 +72,26 @@ class Dots(Table):
 class Grid(Table):
     """A heat map of all columns but the first."""
 
+    measure: str  # what the cells are
     even: float = 0  # blue is above this, and red below
     outlined: Collection[tuple[int, int]] = ()  # rows and columns, counting only those that are drawn
 
-    def title_of(self, column: Column) -> str:
-        """All cells have one unit, which the corner names."""
-        unit = self.columns[1].unit
-        named = column is self.columns[0] and unit and unit.name == "points"
-        return f"{column.heading} (in points)" if named else column.heading
+    @property
+    def headings(self) -> list[str]:
+        """The corner says what the cells are."""
+        return [self.measure, *(column.heading for column in self.columns[1:])]
 
     @classmethod
     def square(
-        cls, name: str, of: str, names: Sequence[str], cell: Callable[[str, str], Any], unit: Unit, even: float
+        cls, name: str, measure: str, names: Sequence[str], cell: Callable[[str, str], Any], unit: Unit, even: float
     ) -> Self:
         """Each against each. If the names are long, they head only the rows, and their numbers head the columns."""
         short = max(map(len, names)) <= _LONGEST_HEADING
         columns = (
             Column(b if short else str(number), [cell(a, b) for a in names], unit) for number, b in enumerate(names, 1)
         )
-        return cls(name, [Column(of, names if short else numbered(names)), *columns], even)
+        rows = names if short else [f"{number}. {name}" for number, name in enumerate(names, 1)]
+        return cls(name, [Column("Name", rows), *columns], measure, even)
 
 
 class Series(NamedTuple):
@@ -138,7 +140,3 @@ class Report:
     @property
     def tables(self) -> dict[str, Table]:
         return {section.table.name: section.table for section in self.sections if section.table}
-
-
-def numbered(names: Sequence[str]) -> list[str]:
-    return [f"{number}. {name}" for number, name in enumerate(names, 1)]

@@ -75,7 +75,7 @@ def _panel(axes: Axes, panel: Column) -> None:
 def _grid(chart: Grid) -> Figure:
     labels, columns = [_wrapped(label) for label in chart.labels], chart.columns[1:]
     texts = [["\n".join(filter(None, column.written(row))) for column in columns] for row in chart.rows]
-    headings = [_wrapped(column.heading, 14) for column in columns]
+    headings = [_wrapped(column.heading, 18) for column in columns]
     words = [*headings, *(text for row in texts for text in row)]
     column_inches = 0.1 + _LETTER_INCHES * max(len(line) for text in words for line in text.split("\n"))
     row_inches = 0.06 + _LINE_INCHES * max(len(text.splitlines()) for text in [*labels, *words[len(headings) :]])
@@ -93,6 +93,7 @@ def _grid(chart: Grid) -> Figure:
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.set_frame_on(False)
     axes.invert_yaxis()
+    axes.set_xlabel(_wrapped(chart.measure))
     return figure
 
 

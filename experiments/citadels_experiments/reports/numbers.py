@@ -28,11 +28,11 @@ class Unit:
     digits: int = 0
     signed: bool = False
     symmetric: bool = False  # then an interval is written as `± 0.3`
-    name: str = ""  # "%" and "points" are both hundredths
+    name: str = ""  # "%" and "% points" are both hundredths
 
     @property
     def scale(self) -> int:
-        return 100 if self.name in ("%", "points") else 1
+        return 100 if self.name.startswith("%") else 1
 
     def text(self, value: float | None) -> str:
         if value is None:
@@ -60,7 +60,7 @@ class Unit:
 
 COUNT = Unit()
 RATE = Unit(1, name="%")
-POINTS = Unit(1, signed=True, name="points")  # a difference between two rates
+POINTS = Unit(1, signed=True, name="% points")  # a difference between two rates
 
 
 def percent(value: float | None, digits: int = 1) -> str:

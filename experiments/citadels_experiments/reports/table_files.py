@@ -41,7 +41,7 @@ def as_latex(table: Table) -> str:
         r"% Needs \usepackage{booktabs}",
         r"\begin{tabular}{" + "".join("r" if column.unit else "l" for column in table.columns) + "}",
         r"\toprule",
-        line([printable(table.title_of(column)).translate(_LATEX) for column in table.columns]),
+        line([printable(heading).translate(_LATEX) for heading in table.headings]),
         r"\midrule",
         *(line([cell(column, row) for column in table.columns]) for row in table.rows),
         r"\bottomrule",

@@ -9,17 +9,18 @@ from rich.console import Console
 from rich.text import Text
 
 from citadels_experiments._support.text import printable
-from citadels_experiments.reports.content import Report, Table
+from citadels_experiments.reports.content import Report, Section, Table
 
 
-def print_report(report: Report, tables: Iterable[Table], page: Path) -> None:
-    """The report's sentences, with those of its tables that suit a terminal."""
+def print_report(report: Report, sections: Iterable[Section], page: Path) -> None:
+    """The report's sentences, with the tables of those sections that suit a terminal."""
     console = Console()
     if not console.is_terminal:
         console.width = 250  # a log has no edge to fold at
     console.print(plain(report.title, "bold"))
-    for table in tables:
-        console.print(_rich_table(table))
+    for section in sections:
+        if section.table:
+            console.print(plain(section.heading), _rich_table(section.table))
     for line in [*report.lines, *report.verdicts]:
         console.print(plain(line), soft_wrap=True)
     for line in report.cautions:
@@ -33,8 +34,8 @@ def plain(words: str, style: str = "") -> Text:
 
 def _rich_table(table: Table) -> rich.table.Table:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for column in table.columns:
-        shown.add_column(plain(table.title_of(column)), justify="right" if column.unit else "left", overflow="fold")
+    for heading, column in zip(table.headings, table.columns, strict=True):
+        shown.add_column(plain(heading), justify="right" if column.unit else "left", overflow="fold")
     for row in table.rows:
         shown.add_row(*(plain(column.text(row)) for column in table.columns))
     return shown

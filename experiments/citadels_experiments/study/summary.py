@@ -2,16 +2,19 @@
 
 import itertools
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.stats import trim_mean
 
 from citadels_agents.specs import BotSpec
+from citadels_env import GameOptions
 from citadels_experiments.reports.numbers import Json
-from citadels_experiments.stats.seeds import chance_of_beating, difference, mean_rate
-from citadels_experiments.study.plan import Run, Setting, StudyPlan
+from citadels_experiments.stats.ratios import Floats, Interval
+from citadels_experiments.stats.seeds import chance_of_beating, difference, mean, mean_rate, rate_difference
+from citadels_experiments.study.plan import Setting, StudyPlan, Trial
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.results import SUMMARY_VERSION
 from citadels_experiments.training.config import PAST, SELF
@@ -20,7 +23,7 @@ from citadels_experiments.training.config import PAST, SELF
 def summarise(
     plan: StudyPlan,
     out: Path,
-    runs: Sequence[Run],
+    runs: Sequence[Trial],
     records: Mapping[Path, RunRecord | None],
     failures: Mapping[Path, str],
 ) -> Json:
@@ -33,11 +36,13 @@ def summarise(
             {
                 "label": setting.label,
                 "set": setting.changes,
+                "tables": [GameOptions.of(table).as_dict() for table in setting.config.table_options()],
                 "seeds": [run.seed for run, _ in done],
                 "folders": [run.folder.relative_to(out).as_posix() for run, _ in done],
                 "win_rate": {bot.name: _win_rate(found, bot, plan.config.games) for bot in plan.opponents},
                 "trained_against": [bot.name for bot in plan.opponents if _trains_against(setting, bot)],
                 "curves": _curves(found, setting),
+                **_nash_conv(found),
             }
         )
     made_by = [json.dumps(record.provenance) for record in records.values() if record]
@@ -48,6 +53,7 @@ def summarise(
         "games": plan.config.games,
         "settings": settings,
         "comparisons": list(_comparisons(settings, plan.config.games)),
+        "nash_conv_comparisons": list(_nash_conv_comparisons(settings)),
         "failures": [
             {"label": run.setting.label, "seed": run.seed, "cause": failures[run.folder]}
             for run in runs
@@ -75,21 +81,45 @@ def _trains_against(setting: Setting, opponent: BotSpec) -> bool:
     return opponent.type in (config.bot(name).type for name in names if name not in (SELF, PAST))
 
 
+def _nash_conv(records: Sequence[RunRecord]) -> Json:
+    """Nothing, unless the runs' game is small enough for it."""
+    values = np.array([record.nash_conv for record in records if record.nash_conv is not None])
+    if not values.size:
+        return {}
+    figures = zip(("mean", "ci_low", "ci_high", "iqm"), [*mean(values), trim_mean(values, 0.25)], strict=True)
+    found = {"nash_conv": {"runs": values.tolist(), **{key: _plain(figure) for key, figure in figures}}}
+    curves = [record.nash_conv_curve for record in records if record.nash_conv_curve]
+    return found | ({"nash_conv_curve": _mean_curve(curves, mean)} if curves else {})
+
+
 def _curves(records: Sequence[RunRecord], setting: Setting) -> Json:
-    """Runs evaluate after whole updates, so at slightly different counts. All are read off at the first run's."""
-    curves = {}
-    for name in setting.config.evaluation.opponents:
-        if runs := [np.array(record.curves[name]).T for record in records if record.curves.get(name)]:
-            samples = runs[0][0]
-            rates = np.array([np.interp(samples, *run) for run in runs])
-            band = zip(("mean", "ci_low", "ci_high"), mean_rate(rates, setting.config.evaluation.games), strict=True)
-            figures = {key: values.round(6).tolist() for key, values in [("runs", rates), *band]}
-            curves[name] = {"samples": samples.astype(int).tolist(), **figures}
+    evaluation, curves = setting.config.evaluation, {}
+    for name in evaluation.opponents:
+        if runs := [record.curves[name] for record in records if record.curves.get(name)]:
+            curves[name] = _mean_curve(runs, lambda rates: mean_rate(rates, evaluation.games))
     return curves
 
 
+def _mean_curve(curves: Sequence[Sequence[tuple[int, float]]], average: Callable[[Floats], Interval]) -> Json:
+    """Runs evaluate after whole updates, so at slightly different counts.
+
+    All are read off at the first run's, within the stretch that all of them cover.
+    """
+    runs = [np.array(curve).T for curve in curves]
+    samples = np.unique(runs[0][0].clip(max(run[0, 0] for run in runs), min(run[0, -1] for run in runs)))
+    values = np.array([np.interp(samples, *run) for run in runs])
+    band = {key: _plain(line) for key, line in zip(("mean", "ci_low", "ci_high"), average(values), strict=True)}
+    return {"samples": samples.astype(int).tolist(), "runs": _plain(values), **band}
+
+
+def _like_pairs(settings: Sequence[Json]) -> Iterator[tuple[Json, Json]]:
+    """Settings that played different games cannot be ranked by their results."""
+    pairs = itertools.permutations([setting for setting in settings if setting["seeds"]], 2)
+    return ((a, b) for a, b in pairs if a["tables"] == b["tables"])
+
+
 def _comparisons(settings: Sequence[Json], games: int) -> Iterator[Json]:
-    for a, b in itertools.permutations([setting for setting in settings if setting["seeds"]], 2):
+    for a, b in _like_pairs(settings):
         for opponent in a["win_rate"]:
             first, second = (np.array(setting["win_rate"][opponent]["runs"]) for setting in (a, b))
             yield {
@@ -97,9 +127,26 @@ def _comparisons(settings: Sequence[Json], games: int) -> Iterator[Json]:
                 "b": b["label"],
                 "opponent": opponent,
                 "chance": _estimate(chance_of_beating(first, second)),
-                "difference": _estimate(difference(first, second, games)),
+                "difference": _estimate(rate_difference(first, second, games)),
             }
 
 
+def _nash_conv_comparisons(settings: Sequence[Json]) -> Iterator[Json]:
+    """A run beats another by having the lower NashConv."""
+    for a, b in _like_pairs([setting for setting in settings if "nash_conv" in setting]):
+        first, second = (np.array(setting["nash_conv"]["runs"]) for setting in (a, b))
+        yield {
+            "a": a["label"],
+            "b": b["label"],
+            "chance": _estimate(chance_of_beating(-first, -second)),
+            "difference": _estimate(difference(first, second)),
+        }
+
+
 def _estimate(figures: tuple[float, float, float]) -> Json:
-    return {key: round(figure, 6) for key, figure in zip(("value", "ci_low", "ci_high"), figures, strict=True)}
+    return dict(zip(("value", "ci_low", "ci_high"), _plain(np.array(figures)), strict=True))
+
+
+def _plain(values: Floats) -> Any:
+    """Rounded, and with None for an interval's missing end."""
+    return np.where(np.isfinite(values), np.round(values, 6), np.array(None)).tolist()

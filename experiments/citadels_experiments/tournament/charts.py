@@ -52,7 +52,9 @@ def differences(summary: Json) -> Dots:
 
 def head_to_head(summary: Json) -> Grid:
     names, ahead = list(_ranked_overall(summary)), summary["head_to_head"]
-    return Grid.square("head_to_head", "Bot", names, lambda a, b: estimate(ahead[a].get(b)), RATE, even=0.5)
+    return Grid.square(
+        "head_to_head", "Row ahead of column", names, lambda a, b: estimate(ahead[a].get(b)), RATE, even=0.5
+    )
 
 
 def cross_play(summary: Json) -> Grid:
@@ -62,7 +64,7 @@ def cross_play(summary: Json) -> Grid:
     def cell(a: str, b: str) -> Estimate | float | None:
         return rates[a][b] if a == b else estimate({"value": rates[a][b], **details[a][b]})
 
-    grid = Grid.square("cross_play", "One of", names, cell, RATE, even=rates[names[0]][names[0]])
+    grid = Grid.square("cross_play", "Row among columns", names, cell, RATE, even=rates[names[0]][names[0]])
     on_cycle = {(y, x) for y, a in enumerate(names) for x, b in enumerate(names) if details[a][b]["on_cycle"]}
     return replace(grid, outlined=on_cycle)
 
@@ -109,19 +111,19 @@ def picks(summary: Json) -> Grid:
         Column(title(character), [bot["pick_rates"].get(character) for bot in bots.values()], Unit(name="%"))
         for character in summary["characters"]
     )
-    return Grid("picks", [Column("Bot", list(bots)), *columns])
+    return Grid("picks", [Column("Bot", list(bots)), *columns], "Pick rate")
 
 
 def replays(summary: Json) -> Table:
-    games = summary["replays"]
-    labels = Column("Replay", [game["label"] for game in games], links=[game["page"] for game in games])
+    games = summary["replays"]  # The first release stored no pages.
+    labels = Column("Replay", [game["label"] for game in games], links=[game.get("page", "") for game in games])
     return Table("replays", [labels, Column("Game", [game["game"] for game in games], COUNT)])
 
 
 def faults(summary: Json) -> Table:
     found = summary["faults"]
     # A fault's step counts the moves before it, and the replay shows it with the move that was made in its place.
-    links = [f"{fault['page']}#step={fault['step'] + 1}" for fault in found]
+    links = [f"{fault.get('page', '')}#step={fault['step'] + 1}" for fault in found]
     words = [Column("Bot", [fault["bot"] for fault in found])]
     words.append(Column("What it did", [fault["message"] for fault in found], links=links))
     return Table(

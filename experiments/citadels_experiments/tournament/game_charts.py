@@ -1,14 +1,15 @@
 """The charts of the game itself, whoever played it: its length, its seats and its cards."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 
 from citadels_env.common.names import title
-from citadels_experiments.reports.content import Column, Dots, Grid, Lines, numbered
+from citadels_experiments.reports.content import Column, Dots, Grid, Lines
 from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, Json, Unit, estimate
 from citadels_experiments.tournament.sentences import short_label
 
 _USES = {"characters": ("pick_rate", "Pick rate"), "districts": ("build_rate", "Build rate")}
+_EDGE = "Edge, % points"
 _MEANS = {"rounds": "Rounds", "score": "Mean score", "winning_score": "Winning score"}
 
 
@@ -42,8 +43,7 @@ def cards(summary: Json, kind: str) -> Dots:
 
 
 def setting_labels(summary: Json) -> list[str]:
-    """They are numbered, so that a number can head a setting's column in a grid."""
-    return numbered([short_label(setting["label"]) for setting in summary["settings"]])
+    return [short_label(setting["label"]) for setting in summary["settings"]]
 
 
 def settings(summary: Json) -> Dots:
@@ -73,41 +73,41 @@ def seat_edges(summary: Json) -> Grid:
     found = summary["settings"]
     places = range(max(setting["players"] for setting in found))
     columns = (Column(_seat(place), [edge(setting, place) for setting in found], POINTS) for place in places)
-    return Grid("seat_edges", [Column("Setting", setting_labels(summary)), *columns])
+    return Grid("seat_edges", [Column("Setting", setting_labels(summary)), *columns], _EDGE)
 
 
 def card_edges(summary: Json, kind: str) -> Grid:
-    return _by_setting(summary, kind, "edges", lambda s: s[kind], lambda c: _edge(c["win_rate"], c["par"]), POINTS)
+    edges = {
+        setting["label"]: {name: _edge(card["win_rate"], card["par"]) for name, card in setting[kind].items()}
+        for setting in summary["settings"]
+    }
+    return Grid(f"{kind}_edges", _card_columns(summary[kind], edges, POINTS), _EDGE)
 
 
 def card_changes(summary: Json, kind: str) -> Grid:
-    return _by_setting(summary, kind, "changes", lambda s: s["change"].get(kind, {}), _win_rate, POINTS)
+    found = {
+        setting["label"]: {name: estimate(card["win_rate"]) for name, card in setting["change"][kind].items()}
+        for setting in summary["settings"]
+        if kind in setting["change"]
+    }
+    return Grid(f"{kind}_changes", _card_columns(summary[kind], found, POINTS), "Change in edge, % points")
 
 
 def card_uses(summary: Json, kind: str) -> Grid:
-    return _by_setting(summary, kind, "uses", lambda s: s[kind], lambda card: estimate(card[_USES[kind][0]]), RATE)
+    use, heading = _USES[kind]
+    rates = {
+        setting["label"]: {name: estimate(card[use]) for name, card in setting[kind].items()}
+        for setting in summary["settings"]
+    }
+    return Grid(f"{kind}_uses", _card_columns(summary[kind], rates, RATE), heading)
 
 
-def _by_setting(
-    summary: Json,
-    kind: str,
-    name: str,
-    cards_of: Callable[[Json], Json],
-    cell: Callable[[Json], Estimate | None],
-    unit: Unit,
-) -> Grid:
-    """A row for each card and a column for each setting. The cards that the sweep names come first."""
-    swept = {word for setting in summary["settings"] for word in re.findall(r"\w+", setting["label"].lower())}
-    names = sorted(summary[kind], key=lambda card: card not in swept)
-    columns = (
-        Column(str(number), [cell(found[card]) if card in found else None for card in names], unit)
-        for number, found in enumerate(map(cards_of, summary["settings"]), 1)
-    )
-    return Grid(f"{kind}_{name}", [Column("Card", list(map(title, names))), *columns])
-
-
-def _win_rate(card: Json) -> Estimate | None:
-    return estimate(card["win_rate"])
+def _card_columns(cards: Iterable[str], cells: dict[str, dict[str, Estimate | None]], unit: Unit) -> list[Column]:
+    """From cells by setting and card. The cards that the settings name come first."""
+    swept = set(re.findall(r"\w+", " ".join(cells).lower()))
+    names = sorted(cards, key=lambda card: card not in swept)
+    columns = (Column(short_label(label), list(map(found.get, names)), unit) for label, found in cells.items())
+    return [Column("Card", list(map(title, names))), *columns]
 
 
 def _edge(rate: Json, par: float) -> Estimate | None:

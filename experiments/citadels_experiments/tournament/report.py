@@ -31,38 +31,39 @@ def describe(summary: Json) -> Report:
 
 
 def _order(summary: Json) -> list[Callable[[Json], Iterator[Section]]]:
-    """What the config varied comes first. A bot that meets only its own copies has no standing to report."""
-    bots = [_matchups, _bots] if len(summary["agents"]) > 1 else []
+    """What the config varied comes first."""
     if not summary.get("settings"):
-        return [*(bots or [_scores]), _game, _games_to_see]
-    if {"rules", "house_rules"} & summary["config"]["sweep"]["game"].keys():
-        return [_settings, *bots[:1], _cards_by_setting, *bots[1:], _games_to_see]
-    return [*bots[:1], _settings, _cards_by_setting, *bots[1:], _games_to_see]
+        return [_matchups, _thinking, _bots, _game, _games_to_see]
+    if len(summary["agents"]) == 1:  # Among its own copies a bot always wins at par.
+        return [_settings, _cards_by_setting, _thinking, _games_to_see]
+    rules = {"rules", "house_rules"} & summary["config"]["sweep"]["game"].keys()
+    first = [_settings, _matchups] if rules else [_matchups, _settings]
+    return [*first, _thinking, _cards_by_setting, _bots, _games_to_see]
 
 
 def _settings(summary: Json) -> Iterator[Section]:
     labels = game_charts.setting_labels(summary)
-    note = """An edge is a win rate less par, in percentage points. The seat that holds the crown first is the first to
-        pick a character."""
+    note = """An edge is a win rate less par, in percentage points. The first crown is the seat that
+        picks first in the first round."""
     yield Section("Each setting", note, game_charts.settings(summary))
     note = f"Each setting less the first ({labels[0]}). {sentences.pairing(summary)}"
     yield Section("Changes from the first setting", note, game_charts.changes(summary))
-    note = f"Each seat's win rate less par, in points, in the order of the first draft. {_COLOURS}"
+    note = f"Each seat's win rate less par, in the order of the first draft. {_COLOURS}"
     yield Section("The edge of each seat", note, game_charts.seat_edges(summary))
     lengths = game_charts.length(dict(zip(labels, summary["settings"], strict=True)))
     yield Section("Game length", f"{counted(summary['truncated'], 'game')} reached the round cap.", lengths)
 
 
 def _cards_by_setting(summary: Json) -> Iterator[Section]:
-    key = f"The columns are the settings: {'; '.join(game_charts.setting_labels(summary))}."
     for card, used, use in (("character", "picked", "Pick"), ("district", "built", "Build")):
         kind = f"{card}s"
-        note = f"""The win rate of the seats that {used} it, less par, in points. {_COLOURS} An edge is an association:
-            a card that is {used} by seats that are already ahead will look strong. {key}"""
+        note = f"""The win rate of the seats that {used} it, less par. {_COLOURS} An edge is an association: a card that
+            is {used} by seats that are already ahead will look strong."""
         yield Section(f"The edge of each {card}", note, game_charts.card_edges(summary, kind))
-        note = f"Each edge less the card's edge in the first setting. {sentences.pairing(summary)} {key}"
-        yield Section(f"Changes in the edge of each {card}", note, game_charts.card_changes(summary, kind), folded=True)
-        yield Section(f"{use} rates", key, game_charts.card_uses(summary, kind), folded=True)
+        if any(kind in setting["change"] for setting in summary["settings"]):
+            note = f"Each edge less the card's edge in the first setting. {sentences.pairing(summary)}"
+            yield Section("Changes from the first setting", note, game_charts.card_changes(summary, kind), folded=True)
+        yield Section(f"{use} rates", "", game_charts.card_uses(summary, kind), folded=True)
 
 
 def _matchups(summary: Json) -> Iterator[Section]:
@@ -81,6 +82,9 @@ def _matchups(summary: Json) -> Iterator[Section]:
     if differences := summary.get("differences"):
         note = f"One win rate less the other, in percentage points. {sentences.pairing(summary)}"
         yield Section("Differences", note, charts.differences(summary), folded=len(differences) > _MOST_DIFFERENCES)
+
+
+def _thinking(summary: Json) -> Iterator[Section]:
     if thinking := charts.thinking(summary):
         note = f"""Times are from at most {counted(summary["config"]["timed_games"], "game")} of each matchup, played
             again one at a time on the machine that wrote this report. The grey line is par."""
@@ -90,15 +94,13 @@ def _matchups(summary: Json) -> Iterator[Section]:
 def _bots(summary: Json) -> Iterator[Section]:
     note = """A win rate is wins per seat played. The grey mark is par, which is what equal bots would get. A rating
         uses the whole finishing order: a bot rated 100 higher finishes ahead 64% of the time."""
+    heading = "Standings and ratings"
     if len(summary["matchups"]) > 1:
-        note += " All matchups are pooled here, so win rates depend on whom each bot met."
-    yield Section("Standings and ratings", note, charts.standings(summary))
-    note = "How often the row's bot finished ahead of the column's at one table. Blue is clearly more than half."
-    yield Section("Head to head", note, charts.head_to_head(summary))
-    yield from _scores(summary)
-
-
-def _scores(summary: Json) -> Iterator[Section]:
+        heading, note = f"{heading}, over all matchups", f"{note} Pooled win rates depend on whom each bot met."
+    yield Section(heading, note, charts.standings(summary))
+    if len(summary["agents"]) > 1:
+        note = "How often the row's bot finished ahead of the column's at one table. Blue is clearly more than half."
+        yield Section("Head to head", note, charts.head_to_head(summary))
     yield Section("Score spread", "Nine in ten of a bot's final scores lie on its line.", charts.scores(summary))
     yield Section("Mean points by source", "", charts.points_by_source(summary), folded=True)
     yield Section("Pick rates by bot", "Per round with the character in the cast.", charts.picks(summary), folded=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from citadels_experiments.reports.content import Section
 from citadels_experiments.reports.terminal import print_report
 from citadels_experiments.runs.files import REPORT
 from citadels_experiments.runs.provenance import provenance
@@ -18,6 +19,9 @@ def print_results(results: Results) -> None:
     if (then["commit"], then["packages"]["citadels-env"]) != (now["commit"], now["packages"]["citadels-env"]):
         advice = "These games were played by another version of citadels-env. To play them afresh, use a new folder."
         report = replace(report, cautions=[*report.cautions, advice])
-    tables = [section.table for section in report.sections if section.table and not section.folded]
-    shown = [table for table in tables if table.name in _TABLES and len(table.columns) <= _MAX_COLUMNS]
-    print_report(report, shown, results.folder / REPORT)
+    print_report(report, filter(_suits_a_terminal, report.sections), results.folder / REPORT)
+
+
+def _suits_a_terminal(section: Section) -> bool:
+    table = section.table
+    return table is not None and table.name in _TABLES and len(table.columns) <= _MAX_COLUMNS and not section.folded

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from citadels_experiments.stats.seeds import chance_of_beating, difference, mean_rate
+from citadels_experiments.stats.seeds import chance_of_beating, mean_rate, rate_difference
 
 STUDIES = 20_000
 
@@ -53,7 +53,7 @@ def test_comparisons_of_five_seeds_cover_the_truth(lead):
     truths, covered = (lead, stats.norm.cdf(lead / spread)), []
     for _ in range(1500):
         a, b = (rng.binomial(games, rng.normal(*luck, 5)) / games for luck in [(0.3 + lead, 0.04), (0.3, 0.02)])
-        found = difference(a, b, games), chance_of_beating(a, b)
+        found = rate_difference(a, b, games), chance_of_beating(a, b)
         covered.append([low <= truth <= high for (_, low, high), truth in zip(found, truths, strict=True)])
     print(lead, np.mean(covered, axis=0))
     assert np.mean(covered, axis=0).min() >= 0.9
@@ -62,7 +62,9 @@ def test_comparisons_of_five_seeds_cover_the_truth(lead):
 def test_the_intervals_are_students_and_welchs_when_training_luck_dominates():
     a, b = np.array([0.2, 0.3, 0.45, 0.33]), np.array([0.1, 0.22, 0.15])
     assert mean_rate(a, 10**4)[1:] == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
-    assert difference(a, b, 10**4)[1:] == pytest.approx(stats.ttest_ind(a, b, equal_var=False).confidence_interval())
+    assert rate_difference(a, b, 10**4)[1:] == pytest.approx(
+        stats.ttest_ind(a, b, equal_var=False).confidence_interval()
+    )
     assert chance_of_beating(a, b)[0] == pytest.approx(11 / 12)
 
 
