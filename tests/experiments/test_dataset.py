@@ -194,6 +194,14 @@ def test_an_existing_file_is_kept(compiled, tmp_path):
     assert (tmp_path / "rows.parquet").read_text() == "mine"
 
 
+def test_a_stored_dataset_with_a_checksum_opens_and_notices_a_changed_column_name(tmp_path):
+    sample = SAMPLES / "dataset_v1_checksum.parquet"
+    assert open_dataset(sample).read().num_rows > 0
+    (tmp_path / "rows.parquet").write_bytes(sample.read_bytes().replace(b"score", b"scare"))
+    with pytest.raises(UserError, match=r"rows\.parquet is damaged"):
+        open_dataset(tmp_path / "rows.parquet")
+
+
 def test_the_first_releases_tournament_gives_the_stored_dataset(tmp_path):
     write_dataset(SAMPLES / "tournament_v1", tmp_path / "rows.parquet", encoding="compact")
     stored = open_dataset(SAMPLES / "dataset_v1.parquet").read()

@@ -95,6 +95,17 @@ def test_a_tournament_does_not_resume_after_a_change_to_what_its_bot_imports_or_
     assert contents(out) == before
 
 
+def test_a_finished_tournament_is_not_replaced_when_its_games_are_gone_and_its_bot_has_changed(tmp_path):
+    model_with_logits({}).save(tmp_path / "live.safetensors")
+    config = against_greedy(str(tmp_path / "live.safetensors"), games=2, game=SHORT)
+    summary = run_tournament(config, tmp_path / "out").summary
+    shutil.rmtree(tmp_path / "out/games.parquet")
+    model_with_logits({"gather gold": 1}).save(tmp_path / "live.safetensors")
+    with pytest.raises(UserError, match="from before the checkpoint of 'mine' changed"):
+        run_tournament(config, tmp_path / "out")
+    assert Results(tmp_path / "out").summary == summary
+
+
 def test_training_does_not_resume_after_a_change_to_an_opponent(tmp_path):
     model_with_logits({}).save(tmp_path / "rival.safetensors")
     config = tiny(samples=256, league={str(tmp_path / "rival.safetensors"): 1}, evaluation={"opponents": []})

@@ -82,6 +82,14 @@ def test_stored_trials_open(tmp_path):
     assert Trials(RunFolder(tmp_path)).gains(np.array([[0.0, 1.0], [2.0, 3.0]])) == [0.25, -1.5]
 
 
+def test_a_stored_folder_with_checksums_opens(tmp_path):
+    out = shutil.copytree(SAMPLES / "tuning_v1", tmp_path / "out")
+    assert RunFolder(out).read_json("weights.json")["generations"] == 3
+    assert len(list(RunFolder(out).journal("trials.jsonl", strict=True))) == 3
+    (out / "weights.json").write_text("{}")
+    assert not RunFolder(out).intact("weights.json")
+
+
 @pytest.mark.parametrize(
     ("setting", "message"),
     [

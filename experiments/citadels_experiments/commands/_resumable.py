@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from citadels_experiments._support.text import printable
-from citadels_experiments.errors import RunError, UserError
+from citadels_experiments.errors import RunError
 
 Results = TypeVar("Results")
 
@@ -36,8 +36,6 @@ def run_resumably(
     overrides: list[str] | None,
 ) -> Results:
     """Call `run` for the command `name`. If it is cut short, say what is `kept` and how to resume."""
-    if workers and scheduler:
-        raise UserError("give either --workers or --scheduler: a cluster brings its own workers")
     words = ["citadels", name, config, "--out", str(out)]
     words += [word for override in overrides or () for word in ("--set", override)]
     words += ["--workers", str(workers)] if workers else ["--scheduler", scheduler] if scheduler else []

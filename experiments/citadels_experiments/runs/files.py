@@ -28,6 +28,10 @@ class DamagedError(UserError):
         super().__init__(f"{path} is damaged: {cause}. {advice or 'Put back a good copy, or repeat the run.'}")
         self.path, self.cause = path, cause
 
+    def advising(self, advice: str, name: str) -> "DamagedError":
+        """With other advice, if it is about the file of this name and not about the list of checksums."""
+        return DamagedError(self.path, self.cause, advice) if self.path.match(name) else self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return UserError, self.args
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from citadels_env.common.files import user_path
 from citadels_experiments.errors import UserError
-from citadels_experiments.runs.files import RunFolder
+from citadels_experiments.runs.files import DamagedError, RunFolder
 
 RUN_FILE = "run.json"
 RUN_VERSION = 1
@@ -73,7 +73,10 @@ def exclusive(lock_file: Path, busy: str | None) -> Iterator[None]:
 
 def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
     """The `kind` and `identity` of the run that owns `folder`."""
-    return RunFolder(folder).read_json(RUN_FILE, RUN_VERSION, ("kind", "identity"))
+    try:
+        return RunFolder(folder).read_json(RUN_FILE, RUN_VERSION, ("kind", "identity"))
+    except DamagedError as error:
+        raise error.advising("Put back a good copy, or choose another folder.", RUN_FILE) from None
 
 
 def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:

@@ -38,7 +38,8 @@ from citadels_experiments.tournament.thinking import thinking_seconds
 _ROW_BYTES = 1000  # the least that a shard in play takes for each seat
 _GAMES_PER_LANE = 8  # in a shard of remote bots, whose last games leave lanes idle
 _THINKING = "thinking_seconds"
-_OUTPUTS = [SUMMARY, REPORT, GAMES, UNFINISHED_GAMES, REPLAYS, REPLIES]
+_INPUTS = "inputs.json"  # as in the shards, so that a finished tournament stays bound to them if those are lost
+_OUTPUTS = [SUMMARY, _INPUTS, REPORT, GAMES, UNFINISHED_GAMES, REPLAYS, REPLIES]
 
 _Task = Submitted[ShardResult | Stopped] | None  # None for a shard that is saved, or is played by the run itself
 
@@ -117,6 +118,8 @@ class _Tournament:
         run, damaged = self.run, []
         budget = self.plan.config.budget.model_dump(exclude_none=True)
         self.replies = ReplyLog(run.folder, budget, run.progress.advance)
+        if run.folder.intact(_INPUTS):
+            run.resume_inputs(run.folder.read_json(_INPUTS), "games")
         for first, name in shard_names(run.folder, self.shard_folder).items():
             try:
                 table, metadata = read_shard(run.folder, name, ["game"])
@@ -180,6 +183,8 @@ class _Tournament:
             fault["page"] = f"{REPLAYS}/fault-{fault['game']}.html"
             folder.write(fault["page"], render_page(replay, title=f"A fault in game {fault['game']}"))
         folder.seal(REPLIES)
+        if self.run.inputs.files:
+            folder.write_json(_INPUTS, {"version": 1, **self.run.inputs.as_dict()})
         # What can fill the disk comes before the renames, and summary.json is the last of those.
         with folder.writing(SUMMARY) as summary_file, folder.writing(REPORT) as report_file:
             report_file.write_bytes(render_report(summary).encode(errors="replace"))

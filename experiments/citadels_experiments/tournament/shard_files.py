@@ -58,7 +58,7 @@ def read_shard(folder: RunFolder, name: str, columns: Sequence[str] | None = Non
         table = file.read(columns and list(dict.fromkeys(["game", *columns])), use_threads=False)
         first = table["game"][0].as_py()
     except DamagedError as error:
-        raise DamagedError(error.path, error.cause, _REPAIR) from None
+        raise error.advising(_REPAIR, name) from None
     except (OSError, pa.ArrowException, LookupError, TypeError, ValueError) as error:
         raise DamagedError(path, str(error).strip(" .\n"), _REPAIR) from None
     check_version(metadata, str(path), SHARD_VERSION)

@@ -150,6 +150,13 @@ def test_a_study_is_bound_to_the_models_that_it_reads(role, study, tmp_path, mon
         run_study(config, tmp_path / "other")
 
 
+def test_a_study_of_the_second_release_keeps_its_runs(tmp_path, monkeypatch):
+    stored = StudyResults(shutil.copytree(SAMPLES / "study_v1", tmp_path / "out"))
+    monkeypatch.setattr(runner, "work_on", None)
+    again = run_study(stored.summary["config"] | {"seeds": [1]}, stored.folder)
+    assert again.runs().win_rate.tolist() == stored.runs().query("seed == 1").win_rate.tolist()
+
+
 def test_the_first_stored_version_still_opens():
     results = StudyResults(SAMPLES / "study_v1")
     assert list(results.runs().seed.unique()) == [1, 2, 3]
