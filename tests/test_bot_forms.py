@@ -14,7 +14,7 @@ import yaml
 from citadels_agents import make_agent
 from citadels_env import Game, Replay
 from citadels_experiments.config_files import check_config
-from citadels_experiments.solving.exploit import exploit
+from citadels_experiments.exploit import exploit
 from citadels_experiments.tournament import run_tournament
 from citadels_experiments.training import TrainConfig, train
 from tests.agents.networks.models import model_with_logits
@@ -108,9 +108,11 @@ def by_training(bot, **_):
 
 def by_exploit(bot, capsys, **_):
     if isinstance(bot, str):
-        command(capsys, "exploit", bot, "--config", "budget.yaml", "--games", 2, "--out", "exploit")
+        command(
+            capsys, "exploit", bot, "--config", "budget.yaml", "--games", 2, "--method", "train", "--out", "exploit"
+        )
     else:
-        exploit(bot, TrainConfig(**BUDGET), "exploit", games=2, quiet=True)
+        exploit(bot, TrainConfig(**BUDGET), "exploit", games=2, quiet=True, method="train")
     assert json.loads(Path("exploit/exploit.json").read_text())["games"] == 2
 
 

@@ -18,6 +18,7 @@ from citadels_experiments.solving.policies import in_proportion, judge
 Table = GameOptions | Mapping[str, Any]
 
 _ROWS_AT_ONCE = 4096
+_MOVES_CHECKED = 1000
 _ROUNDING = 0.01  # by which a policy's probabilities may miss a sum of 1
 
 
@@ -62,13 +63,26 @@ def policy_of(bot: Any, tree: GameTree, advance: Callable[[], None] = lambda: No
         raise UserError("an exact result needs a bot that states its policy, by a method `policy(view)`")
     weights = [1.0] * SEATS
     for index in range(len(tree)):
-        view = lead_up_to(bot, tree, index)
+        view = _lead_up_to(bot, tree, index)
         weights += _by_legal_action(ask(view), view)
         advance()
     return in_proportion(tree, np.array(weights))
 
 
-def lead_up_to(bot: Any, tree: GameTree, index: int) -> View:
+def check_acts_by(policy: np.ndarray, bot: Any, tree: GameTree) -> None:
+    """Refuse a bot whose moves are too surprising, or too predictable, for its policy, as if it inherited that."""
+    rng, excess, variance = np.random.default_rng(0), 0.0, 1.0
+    for index in rng.integers(len(tree), size=_MOVES_CHECKED).tolist():
+        view, chances = _lead_up_to(bot, tree, index), policy[tree.first[index] : tree.first[index + 1]]
+        surprise = -np.log(np.maximum(chances, 1e-30))
+        surprise -= chances @ surprise
+        excess += surprise[view.legal_actions().index(to_action(bot.act(view, rng)))]
+        variance += chances @ surprise**2
+    if abs(excess) > 6 * math.sqrt(variance):
+        raise UserError("the bot's `act` does not follow its `policy`. Make them agree, or use `--method train`")
+
+
+def _lead_up_to(bot: Any, tree: GameTree, index: int) -> View:
     """The view at an information set, with the bot made ready to be asked about it."""
     view = tree.view(index)
     if hasattr(bot, "reset"):
