@@ -14,7 +14,7 @@ import citadels_env
 import citadels_experiments
 
 _OURS = [Path(*package.__path__) for package in (citadels_env, citadels_agents, citadels_experiments)]
-_BUILT_IN = tuple(os.path.join(folder, "") for folder in (*_OURS, sysconfig.get_path("stdlib")))
+_BUILT_IN = tuple(os.path.join(str(folder), "") for folder in (*_OURS, sysconfig.get_path("stdlib")))
 _INSTALLED = {"site-packages", "dist-packages"}
 
 

@@ -59,9 +59,6 @@ class Trial:
         return self.setting.config.model_copy(update={"seed": self.seed})
 
 
-Run = Trial
-
-
 @dataclass(frozen=True)
 class StudyPlan:
     config: StudyConfig
