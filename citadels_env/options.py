@@ -16,6 +16,7 @@ from citadels_env.engine.cards import BASICS, FIRST_RANK, LAST_RANK, RANK, UNIQU
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.state import NOBODY
 from citadels_env.house_rules import NumbersInForce, checked_house_rules, numbers_for
+from citadels_env.idle_rules import idle_house_rules, idle_switches
 
 ENV_VERSION = 0
 """Raised whenever rules, action numbers, observations, rewards or seeded deals change. It is the 0 of `citadels_v0`."""
@@ -27,7 +28,8 @@ SEED_LIMIT = 2**63
 UNIQUE_NAMES = DISTRICT_NAMES[BASICS:]
 
 _NOT_GIVEN: Any = object()
-_DEFAULTS = {"players": 4, "cast": "first_game", "rules": "official", "max_rounds": 100}
+_DEFAULTS = {"players": 4, "cast": "first_game", "uniques": None, "rank9": None, "crown": None}
+_DEFAULTS |= {"rules": "official", "max_rounds": 100}
 _WHOLE_CAST = LAST_RANK - 1
 _BARRED = {"emperor": ((2,), "king"), "queen": ((3, 4), "artist")}  # at these table sizes; a preset's stand-in (R31)
 
@@ -49,17 +51,20 @@ def check_seed(seed: int | None) -> int:
 
 @dataclass(frozen=True)
 class GameOptions:
-    """Everything that fixes a game, apart from its seed. Names are stored in their standard spelling."""
+    """Everything that fixes a game, apart from its seed. Names are stored in their standard spelling.
+
+    A rule that would do nothing is refused, except among options that are all spelt out, as `as_dict` stores them.
+    """
 
     players: int = _NOT_GIVEN
     """4 by default."""
     cast: Any = _NOT_GIVEN
     """A preset's name ("first_game" by default), "random", or one character for each rank."""
-    uniques: Any = None
+    uniques: Any = _NOT_GIVEN
     """None for the preset's (else `first_game`'s), a preset's name, "random", or 14 unique districts."""
-    rank9: bool | None = None
+    rank9: bool | None = _NOT_GIVEN
     """None uses rank 9 only where the rules require it."""
-    crown: int | None = None
+    crown: int | None = _NOT_GIVEN
     """The seat that starts with the crown; None for a random one."""
     rules: Any = _NOT_GIVEN
     """A rule set's name ("official" by default), or a mapping of switches to True or False.
@@ -104,6 +109,21 @@ class GameOptions:
         if all(value is None or type(value) in (int, str, bool) for value in options.values()):
             return _from_simple_keywords(**options)
         return cls(**known_keys(options, OPTION_NAMES, "game option"))
+
+    @classmethod
+    def stored(cls, options: Mapping[str, Any]) -> "GameOptions":
+        """As `of`, for what a game was played with or a network trained on: there, a rule may be idle."""
+        given = {name: value for name, value in options.items() if value is not None}
+        return cls.of(cls.of({"variant": given.get("variant")}).as_dict() | given)
+
+    def refuse_idle_rules(self) -> None:
+        """A named rule set holds for any cast. So do the switches of a variant."""
+        for complaint in idle_house_rules(self.house_rules or {}, self.numbers, self.characters, self.fixed_uniques):
+            raise ValueError(complaint)
+        own = VARIANTS[self.variant]["rules"] if self.variant else {}
+        if not isinstance(self.rules, str) and set(self.rules) != set(own):
+            for complaint in idle_switches(self.rules, self.characters):
+                raise ValueError(complaint)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain keywords that give these options again. `house_rules` and `variant` are among them only if set."""
