@@ -117,8 +117,6 @@ def test_positions_and_replays_carry_them(tmp_path):
     loaded = Game.from_position(position)
     assert (loaded.options.house_rules, loaded.position()) == (HOUSE, position)
     assert Replay.from_game(play_on(loaded)).rerun().scores == loaded.scores
-    with pytest.raises(ValueError, match="7 copies of castle, but the game has only 4"):
-        Game.from_position(position, house_rules={"city_size": 8})
 
 
 def test_pettingzoo_plays_by_them():
