@@ -28,7 +28,7 @@ def parse(text: str, verbatim: Collection[str] = ()) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
-        raise ValueError(f"line {mark.line + 1}: {problem}" if mark else problem) from None
+        raise ValueError(f"line {mark.line + 1}: {problem}\n{mark.get_snippet()}" if mark else problem) from None
     except yaml.YAMLError:
         raise ValueError("this is not a text file: it holds control characters") from None
     except OverflowError:

@@ -21,7 +21,7 @@ from citadels_env.engine.codes import Decision
 from citadels_env.engine.numbers import MAX_CARDS
 from citadels_env.engine.state import DRAFT_SLOTS
 from citadels_env.house_rules import checked_house_rules
-from citadels_env.options import MAX_ROUNDS, MIN_SEATS, SEED_LIMIT
+from citadels_env.options import MAX_ROUNDS, MIN_SEATS, SEED_LIMIT, UNIQUE_NAMES
 
 POSITION_VERSION = 2
 MAX_GOLD = 1_000_000
@@ -141,6 +141,7 @@ def _option(value: Any) -> Any:
 
 _district = partial(lookup, valid=DISTRICT_NAMES, what="district")
 _districts = partial(name_list, valid=DISTRICT_NAMES, what="district")
+_uniques = partial(name_list, valid=UNIQUE_NAMES, what="unique district")
 _characters = partial(name_list, valid=CHARACTER_NAMES, what="character")
 _cards = _partly_known(DISTRICT_NAMES, "district", MAX_CARDS)
 _gold = _number("gold", MAX_GOLD)
@@ -230,7 +231,7 @@ _TABLE: _Fields = {
     "version": (partial(readable_version, newest=POSITION_VERSION), POSITION_VERSION),
     "seat": (_seat, None),
     "cast": (lambda cast: cast if isinstance(cast, str) else _characters(cast), None),
-    "uniques": (lambda uniques: uniques if isinstance(uniques, str) else _districts(uniques), None),
+    "uniques": (lambda uniques: uniques if isinstance(uniques, str) else _uniques(uniques), None),
     "rules": (_option, None),
     "house_rules": (lambda rules: (given := checked_house_rules(rules)) and given.as_dict(), None),
     "max_rounds": (_option, None),
