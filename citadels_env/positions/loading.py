@@ -36,7 +36,7 @@ class Loader:
         for key in ("cast", "uniques", *RULE_OPTIONS):
             if self.position[key] is not None and options.get(key) in (None, RANDOM):
                 options[key] = self.position[key]
-        return GameOptions.of(options)
+        return GameOptions.stored(options)
 
     def _lay_table(self, seed: int) -> None:
         """A random cast or random uniques are drawn around the cards that the position names."""

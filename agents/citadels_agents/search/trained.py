@@ -15,7 +15,7 @@ def is_trained_for(origin: Mapping[str, Any], view: View) -> bool:
     any_table = {"players": view.players, "cast": RANDOM, "uniques": RANDOM}
     config = origin.get("config") or {"game": any_table}
     tables = (laid_over(config.get("game") or {}, table) for table in config.get("tables") or [{}])
-    return any(_covers(GameOptions.of(table), view) for table in tables)
+    return any(_covers(GameOptions.stored(table), view) for table in tables)
 
 
 def _covers(trained: GameOptions, view: View) -> bool:
