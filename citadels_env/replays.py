@@ -1,5 +1,6 @@
 """Replays: a game as JSON that always displays, and that the same rules reproduce exactly."""
 
+import copy
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from citadels_env.common.files import readable_version, write_atomic
+from citadels_env.common.files import readable_version, write_atomic, write_private
 from citadels_env.common.names import whole_number
 from citadels_env.events import Event
 from citadels_env.game import Game
@@ -18,6 +19,7 @@ from citadels_env.positions import schema, version1
 FORMAT = "citadels-replay"
 REPLAY_VERSION = 2
 MAX_BYTES = 256 * 2**20
+_END = b"\n]}\n"  # closes a `Recording`
 
 
 class ReplayError(ValueError):
@@ -50,6 +52,13 @@ def _start(seed: int, options: Mapping[str, Any], position: Mapping[str, Any] | 
     return Game(seed, **options) if position is None else Game.from_position(position, seed, **options)
 
 
+def rewound(game: Game) -> Game:
+    """A game as it was before its first action."""
+    if not game.replayable:
+        raise ReplayError("this game has no past to replay: it is a sampled world, or a copy from a batch")
+    return _start(game.seed, game.options.as_dict(), game.start)
+
+
 class _Recorder:
     def __init__(self, game: Game) -> None:
         self.game, self._seen = game, 0
@@ -62,6 +71,11 @@ class _Recorder:
         events = self.game.events(since=self._seen)
         self._seen += len(events)
         return Frame(seat, action, tuple(events), self.game.position(), note)
+
+    def catch_up(self, game: Game, notes: Mapping[int, Any]) -> list[Frame]:
+        """Play and describe the actions by which `game` is ahead."""
+        done = len(self.game.history)
+        return [self.frame(str(action), notes.get(i)) for i, action in enumerate(game.history[done:], done)]
 
 
 @dataclass(frozen=True)
@@ -77,16 +91,12 @@ class Replay:
     @classmethod
     def from_game(cls, game: Game, names: Sequence[str] | None = None, notes: Mapping[int, Any] | None = None) -> Self:
         """Record a game, finished or not. `notes[i]` goes with the action `game.history[i]`."""
-        if not game.replayable:
-            raise ReplayError("this game has no past to replay: it is a sampled world, or a copy from a batch")
+        recorder = _Recorder(rewound(game))
         if names is not None and len(names) != game.players:
             raise ReplayError(f"a game of {game.players} players needs {game.players} names, not {len(names)}")
-        options = game.options.as_dict()
-        recorder = _Recorder(_start(game.seed, options, game.start))
-        frames = [recorder.frame(None)]
-        frames += [recorder.frame(str(action), (notes or {}).get(i)) for i, action in enumerate(game.history)]
+        frames = [recorder.frame(None), *recorder.catch_up(game, notes or {})]
         names = names or [p.get("name", f"Player {seat}") for seat, p in enumerate(frames[0].position["players"])]
-        return cls(options, game.seed, game.start, tuple(map(str, names)), tuple(frames))
+        return cls(game.options.as_dict(), game.seed, game.start, tuple(map(str, names)), tuple(frames))
 
     @property
     def actions(self) -> list[str]:
@@ -163,8 +173,9 @@ class Replay:
         """Read a replay and check its form. `rerun` checks it against the rules."""
         if Path(path).stat().st_size > MAX_BYTES:
             raise ReplayError(f"{path} is larger than any replay ({MAX_BYTES // 2**20} MiB at most)")
+        content, end, _ = Path(path).read_bytes().partition(_END)
         try:
-            plain = json.loads(Path(path).read_bytes())
+            plain = json.loads(content + end)
         except json.JSONDecodeError as error:
             step = error.doc.count('"action"', 0, error.pos) - 1
             raise ReplayError(f"{path} is not valid JSON{f' at step {step}' * (step >= 0)}: {error}") from None
@@ -175,25 +186,62 @@ class Replay:
 
 
 class Recording:
-    """The replay of a game that is saved after every move. Each step is described only once, which keeps that cheap."""
+    """A replay file that grows with its game, at the same cost for every move. Only its owner may read it.
 
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
-        self._header = Replay(game.options.as_dict(), game.seed, game.start, tuple(names), ())
-        self._begin()
+    New steps are written after the end of the replay, where `Replay.load` does not look. Once they are on disk, a comma
+    replaces the closing brackets. So the file holds a whole replay whenever the program is killed or the disk fills.
+    """
 
-    def save(self, path: str | os.PathLike[str], game: Game, notes: Mapping[int, Any], first_note: Any) -> None:
-        """Write what `Replay.from_game(game, names, notes)` would, with `first_note` on step 0."""
-        history = game.history
-        if self._recorder.game.history != history[: len(self._steps)]:  # a move was taken back, or Ctrl-C came between
-            self._begin()
-        for index in range(len(self._steps), len(history)):
-            self._steps.append(_json(_plain_step(self._recorder.frame(str(history[index]), notes.get(index)))))
-        opening = _json(replace(self._header, frames=(replace(self._setup, note=first_note),)).as_dict())
-        write_atomic(path, b",".join([opening.removesuffix(b"]}"), *self._steps]) + b"]}\n")
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._recorder: _Recorder | None = None  # at the last step that was saved
+        self._opening: Any = None
+        self._size = 0
 
-    def _begin(self) -> None:
-        self._recorder = _Recorder(self._header.first_game())
-        self._setup, self._steps = self._recorder.frame(None), list[bytes]()
+    def save(self, game: Game, names: Sequence[str], notes: Mapping[int, Any], first_note: Any) -> None:
+        """Store what `Replay.from_game(game, names, notes)` would, with `first_note` on step 0."""
+        opening = (tuple(names), first_note)
+        if self._recorder and opening == self._opening and self._can_grow(self._recorder.game, game):
+            recorder = copy.copy(self._recorder)
+            recorder.game = recorder.game.clone()
+            if frames := recorder.catch_up(game, notes):
+                self._append(frames)
+        else:
+            recorder = _Recorder(rewound(game))
+            frames = [recorder.frame(None, first_note), *recorder.catch_up(game, notes)]
+            header = _json(Replay(game.options.as_dict(), game.seed, game.start, tuple(names), ()).as_dict())
+            content = _closed(header.removesuffix(b"]}"), frames)
+            write_private(self.path, content)
+            self._size = len(content)
+        self._recorder, self._opening = recorder, opening
+
+    def _can_grow(self, saved: Game, game: Game) -> bool:
+        """False if a move was taken back, or the file is not as it was left."""
+        history = saved.history
+        return (
+            game.history[: len(history)] == history and self.path.is_file() and self._size == self.path.stat().st_size
+        )
+
+    def _append(self, frames: Sequence[Frame]) -> None:
+        content = _closed(b"", frames)
+        try:
+            with open(self.path, "r+b") as file:
+                file.seek(self._size)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+                file.seek(self._size - len(b"]}\n"))
+                file.write(b", ")
+        except OSError:
+            os.truncate(self.path, self._size)
+            raise
+        self._size += len(content)
+
+
+def _closed(start: bytes, frames: Sequence[Frame]) -> bytes:
+    """Steps and the replay's end. The length is a multiple of 4, so that no end lies across two blocks of a disk."""
+    content = start + b",\n".join(_json(_plain_step(frame)) for frame in frames)
+    return content + b" " * (-len(content) % len(_END)) + _END
 
 
 def _plain_step(frame: Frame) -> dict[str, Any]:

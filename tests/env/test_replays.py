@@ -4,6 +4,7 @@ import pytest
 
 from citadels_env import Event, Game, Replay, ReplayError
 from citadels_env.engine.codes import Happening
+from citadels_env.replays import Recording
 from tests.env.random_play import moments, play_on
 from tests.env.stress import random_options
 from tests.project import SAMPLES
@@ -18,6 +19,36 @@ def test_a_saved_replay_reproduces_its_game(tmp_path, number):
     again = Replay.load(tmp_path / "game.json").rerun()
     assert (again.position(), again.events(), again.history) == (game.position(), game.events(), game.history)
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
+
+
+def test_a_recording_describes_and_writes_each_step_once(tmp_path, monkeypatch):
+    game, recording, described = Game(0), Recording(tmp_path / "game.json"), []
+    recording.save(game, "ABCD", {}, None)
+    monkeypatch.setattr(Game, "position", lambda self, real=Game.position: described.append(0) or real(self))
+    inode = recording.path.stat().st_ino
+    for _ in range(20):
+        before = recording.path.read_bytes()
+        recording.save(play_on(game, steps=3), "ABCD", {4: "noted"}, None)
+        assert recording.path.read_bytes().startswith(before[:-3])
+    assert (len(described), recording.path.stat().st_ino) == (60, inode)
+    assert json.loads(recording.path.read_text()) == Replay.from_game(game, "ABCD", {4: "noted"}).as_dict()
+
+
+def test_a_recording_that_is_stopped_while_it_grows_keeps_what_it_had_but_a_cut_one_is_refused(tmp_path):
+    game, recording = play_on(Game(0), steps=2), Recording(path := tmp_path / "game.json")
+    recording.save(game, "ABCD", {}, None)
+    before, saved = path.read_bytes(), Replay.load(path)
+    recording.save(play_on(game, steps=2), "ABCD", {}, None)
+    after = path.read_bytes()
+    for size in [*range(len(before), len(after), 999), len(after) - 2]:
+        path.write_bytes(before + after[len(before) : size])
+        assert Replay.load(path) == saved
+        path.write_bytes(after[:size])
+        with pytest.raises(ReplayError, match="not valid JSON"):
+            Replay.load(path)
+    path.unlink()
+    recording.save(game, "ABCD", {}, None)
+    assert Replay.load(path) == Replay.from_game(game, "ABCD")
 
 
 def test_a_game_from_a_position_is_replayed_from_there():

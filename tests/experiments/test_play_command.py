@@ -22,6 +22,7 @@ from citadels_experiments.play.terminal.dialogue import Dialogue
 from citadels_experiments.play.terminal.opening import new_match, player
 from citadels_experiments.referee.jobs import Limits
 from tests.experiments.command_line import in_terminal, run
+from tests.experiments.web.servers import full_disk
 from tests.project import SAMPLES
 
 SAMPLE = SAMPLES / "saved_game_v1.json"
@@ -143,6 +144,40 @@ def test_each_move_is_on_disk_before_the_next_question_and_no_second_terminal_ge
     assert moves == [0, 1, 2, 3]
     assert [(result.status, "another terminal" in result.err) for result in refusals] == [(2, True)] * 2
     assert sorted(os.listdir()) == ["game.json", "link.json"]
+
+
+def test_a_saved_game_a_page_of_it_and_a_new_folder_are_the_owners_alone(play, capsys):
+    assert play(["1", "save other.json", "1"], *QUICK, "--save", "mine/game.json").status == 0
+    assert run(capsys, "replay", "other.json", "--html", "page.html").status == 0
+    modes = [os.stat(name).st_mode & 0o777 for name in ("mine", "mine/game.json", "other.json", "page.html")]
+    assert modes == [0o700, 0o600, 0o600, 0o600]
+
+
+def test_a_move_that_cannot_be_saved_is_not_made(play, monkeypatch):
+    def answers():
+        with full_disk(monkeypatch):
+            yield "2"
+        yield from ("1", "quit")
+
+    play(["1"], *QUICK, "--players", "2", "--save", "plain.json")
+    lines = answers()
+    monkeypatch.setattr("builtins.input", lambda _: next(lines))
+    assert "cannot be saved (No space left" in play([], *QUICK, "--players", "2", "--save", "game.json").out
+    assert Replay.load("game.json").actions == Replay.load("plain.json").actions
+
+
+def test_back_is_still_open_after_resuming_and_income_left_behind_is_pointed_out(play, monkeypatch):
+    game = Game.from_position({"players": [{"city": ["watchtower"], "characters": ["warlord"]}, {}]})
+    monkeypatch.setattr(sys, "stdin", io.StringIO("gather gold\nwarlord\n1\n"))
+    converse(game, Path("game.json"), "greedy")
+    result = play(["back", "back"], "--resume", "game.json")
+    assert Replay.load("game.json").actions == ["gather gold"]
+    assert "You have not taken your income" in result.out
+
+
+def test_a_small_variant_is_played_to_its_ordinary_end(play):
+    result = play(["1"] * 20, *QUICK, "--variant", "tiny")
+    assert ("wins with" in result.out, "cut short" in result.out) == (True, False)
 
 
 def test_house_rules_are_played_shown_and_saved(play):

@@ -7,8 +7,10 @@ import pytest
 
 from citadels_agents import make_agent
 from citadels_env import Game, Replay, play_game
+from citadels_experiments.play.display.words import seat_names
 from citadels_experiments.play.replay_page import render_page
 from citadels_experiments.play.replay_page.scenes import scenes
+from tests.experiments.accessibility import serious_problems
 from tests.experiments.command_line import run
 
 HOSTILE = ["</script><script>window.hacked=1</script>", "<img src=x onerror='window.hacked=1'>", "[red]\x1b[2J{{7*7}}"]
@@ -161,6 +163,14 @@ def test_the_text_tells_the_whole_game_and_keeps_names_as_text(saved, capsys):
     assert "\x1b" not in result.out
 
 
+def test_long_names_are_told_apart_by_where_they_differ():
+    long = "champion,checkpoint=runs/a_long_study_of_rates/rate-{}/model,simulations={}"
+    cases = [(rate, count) for rate in ("0.1", "0.3") for count in (200, 800)]
+    for name, (rate, count) in zip(seat_names([long.format(*case) for case in cases]), cases, strict=True):
+        assert (name[:8], rate in name, name.endswith(f"={count}")) == ("champion", True, True)
+        assert len(name) < 45
+
+
 def test_mistakes_exit_2_and_replace_no_file(saved, tmp_path, capsys):
     path, _ = saved
     before = path.read_bytes()
@@ -201,6 +211,7 @@ def test_the_page_in_a_browser(browser, tmp_path, players):
     assert cards_shown.count() == 4 * players
     assert press("ArrowRight") == 1
     assert all(text in page.inner_text("#move") for text in ("62.5%", "41", "fresh search", HOSTILE[1]))
+    assert serious_problems(page) == []
     assert (press("ArrowLeft"), press("ArrowLeft")) == (0, 0)
     page.select_option("#viewer", index=1)
     assert cards_shown.count() == page.locator("#seats [data-key^='hand 0']").count() == 4

@@ -16,7 +16,7 @@ from citadels_experiments.commands._options import HouseRules, MoveSeconds, hous
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.play.display.terminal import make_console
 from citadels_experiments.play.match import SaveFile
-from citadels_experiments.play.match.saving import lock_of
+from citadels_experiments.play.match.save_file import lock_of
 from citadels_experiments.play.terminal.dialogue import Dialogue
 from citadels_experiments.play.terminal.opening import new_match, player, resumed_match
 from citadels_experiments.referee.jobs import MOVE_SECONDS, Limits
@@ -38,6 +38,7 @@ def command(
     cast: Annotated[str | None, typer.Option(help="A preset, random, or characters with commas between.")] = None,
     uniques: Annotated[str | None, typer.Option(help="A preset, random, or 14 districts with commas between.")] = None,
     rules: Annotated[str | None, typer.Option(help="A rule set, or switches with commas between.")] = None,
+    variant: Annotated[str | None, typer.Option(help="A small game for two: tiny or mini.")] = None,
     rank9: Annotated[bool | None, typer.Option("--rank9/--no-rank9", help="Use a rank 9 character.")] = None,
     seat: Annotated[int | None, typer.Option(help="Your seat (default 0). The first crown is random.")] = None,
     name: Annotated[str | None, typer.Option(help="Your name at the table.")] = None,
@@ -50,6 +51,7 @@ def command(
 ) -> None:
     """Play a game in the terminal against bots."""
     options = {"players": players, "cast": _listed(cast), "uniques": _listed(uniques), "rank9": rank9, "seed": seed}
+    options["variant"] = variant
     options["rules"] = rules and _rules(rules)
     options["house_rules"] = house_rules_from(house_rules)
     given = [

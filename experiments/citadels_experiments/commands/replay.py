@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from citadels_env import ReplayError
-from citadels_env.common.files import write_atomic
+from citadels_env.common.files import write_atomic, write_private
 from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments._support.text import printable
 from citadels_experiments.errors import UserError
@@ -39,8 +39,10 @@ def command(
         for line in replay_lines(replay, viewer):
             console.print(line, soft_wrap=True)
         return
+    is_over = any(event.kind == "win" for event in replay.frames[-1].events)
+    write = write_atomic if is_over else write_private  # The cards of a game in play are secrets.
     try:
-        write_atomic(html, render_page(replay, viewer))
+        write(html, render_page(replay, viewer).encode())
     except ReplayError as error:
         raise UserError(f"{file}: {error}") from None
     except (FileExistsError, NotADirectoryError, PermissionError) as error:

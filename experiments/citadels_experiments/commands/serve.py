@@ -1,6 +1,5 @@
 """`citadels serve`"""
 
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,8 @@ from citadels_experiments._support.signals import handling
 from citadels_experiments._support.text import printable
 from citadels_experiments.commands._options import MoveSeconds
 from citadels_experiments.errors import UserError, users_mistake
-from citadels_experiments.play.web.bots import ABOUT, OfferedBots
+from citadels_experiments.play.web import folder
+from citadels_experiments.play.web.bots import RATED, OfferedBots
 from citadels_experiments.play.web.lobby import Lobby
 from citadels_experiments.play.web.server import LOOPBACK, Server, addresses, listen
 from citadels_experiments.referee.jobs import MOVE_SECONDS
@@ -43,24 +43,16 @@ def command(
         raise UserError(f"--allow-host takes a bare name, such as games.example.org, not {wrong[0]!r}")
     with users_mistake():
         roster = OfferedBots(
-            [BotSpec.parse(bot, folder=".") for bot in bots or ABOUT], BotSpec.parse(hints, folder="."), move_seconds
+            [BotSpec.parse(bot, folder=".") for bot in bots or RATED], BotSpec.parse(hints, folder="."), move_seconds
         )
     with handling("SIGTERM", "SIGHUP"), listen(host, port) as listener:
         # The user's own choices are tried at once, since they may be mistaken. The rest load behind the first page.
         for bot in [*(roster.opponents.values() if bots else ()), *[roster.adviser] * (hints != DEFAULT_HINTS)]:
             in_background(bot.prepare).result()
-        _check_folder(games)
+        folder.prepare(games)
         server = Server(Lobby(games, roster, max_tables, seed), listener, [host, *(allow_host or ())])
         in_background(lambda: (roster.default.prepare(), roster.adviser.prepare()))
         urls = [f"http://{address}:{listener.getsockname()[1]}/" for address in addresses(listener)]
         print(f"Open {' or '.join(urls)} in a browser.")
         print(printable(f"Every move is saved in {games}. Ctrl-C stops the server."), flush=True)
         server.run_until_stopped()
-
-
-def _check_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise UserError(f"cannot save games in {folder}: {error.strerror}; choose another with --games") from None

@@ -1,13 +1,17 @@
 """A server on this machine's loopback, in a thread of the test's process, and a person who plays on it."""
 
+import errno
+import hashlib
 import http.client
 import json
+import os
 import threading
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from citadels_agents.specs import BotSpec
 from citadels_env import Replay
+from citadels_experiments.play.match import Match, MatchSeats, SaveFile
 from citadels_experiments.play.web.bots import OfferedBots
 from citadels_experiments.play.web.lobby import Lobby
 from citadels_experiments.play.web.server import LOOPBACK, Server, listen
@@ -42,11 +46,16 @@ class Site:
         finally:
             connection.close()
 
+    def links(self, *seats, **options):
+        """The first person's link, and the others' invitations."""
+        return [link["link"] for link in self.request("/api/tables", {"seats": seats, **options}).data["links"]]
+
     def table(self, *seats, **options):
-        return [
-            Person(self, link["link"])
-            for link in self.request("/api/tables", {"seats": seats, **options}).data["links"]
-        ]
+        own, *invitations = self.links(*seats, **options)
+        return [Person(self, own), *map(self.join, invitations)]
+
+    def join(self, invitation, name=""):
+        return Person(self, self.request(f"/api{invitation}", {"name": name}).data["link"])
 
     def file(self, link):
         return self.folder / self.request(f"/api{link}/guide").data["file"]
@@ -81,6 +90,27 @@ class Person:
 
 def first_choice(state):
     return state["decision"]["choices"][0]["action"]
+
+
+def saved_table(folder, game, names=("Ada", "Ben", "Cy", "Di"), number=0):
+    """The game as a server would have left it, with a person in every seat. Returns their links."""
+    tokens = [f"{number:012}{seat:032}" for seat in range(game.players)]
+    hashes = [hashlib.sha256(token.encode()).hexdigest() for token in tokens]
+    seating = MatchSeats.of([None] * game.players).model_copy(update={"link_hashes": hashes})
+    file = SaveFile(folder / f"game-{number:012}.json", is_new=True)
+    Match(game, names[: game.players], seating, {}, file).save()
+    file.close()
+    return [f"/seat/{token}" for token in tokens]
+
+
+@contextmanager
+def full_disk(monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        yield
 
 
 @contextmanager

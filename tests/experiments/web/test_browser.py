@@ -1,74 +1,18 @@
-import hashlib
+"""Whole games in Chromium."""
+
 import json
 import random
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import accumulate
-from pathlib import Path
 
 import pytest
 
-from citadels_env import Decision, Game, Replay
-from citadels_env.catalogue.cards import CARDS
-from citadels_env.render.questions import named_seat
-from citadels_experiments.play.match import Match, SaveFile
-from citadels_experiments.play.match.saving import MatchSeats
+from tests.experiments.accessibility import serious_problems
+from tests.experiments.web.browsing import HOSTILE, click, new_page, next_decision, play, sensible, watched
 from tests.experiments.web.servers import ADA, BEN, GREEDY, Person, serving
 
 pytestmark = pytest.mark.integration
-
-WIDTHS = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 800}}
-HOSTILE = "<img src=x onerror='window.hacked=1'>"
-
-
-@pytest.fixture(scope="module")
-def pages(browser):
-    """A page at each width. A new one for each test would take longer than the test."""
-    pages = {}
-    for width, size in WIDTHS.items():
-        context = browser.new_context(viewport=size, has_touch=width == "phone", reduced_motion="reduce")
-        context.add_init_script(path=Path(__file__).with_name("player.js"))
-        context.set_default_timeout(300_000)
-        pages[width] = context.new_page()
-    return pages
-
-
-@contextmanager
-def watched(page):
-    """The page must raise no error, run no name as code and call no other host."""
-    problems = []
-    listeners = {
-        "pageerror": lambda error: problems.append(error),
-        "console": lambda message: "Failed to load" in message.text or problems.append(message.text),
-        "request": lambda request: request.url.startswith("http://127.0.0.1:") or problems.append(request.url),
-    }
-    for event, listener in listeners.items():
-        page.on(event, listener)
-    try:
-        yield page
-        assert (problems, page.evaluate("window.hacked"), page.locator("img").count()) == ([], None, 0)
-    finally:
-        for event, listener in listeners.items():
-            page.remove_listener(event, listener)
-        page.goto("about:blank")
-
-
-def next_decision(page, after=None):
-    return page.evaluate("ticket => player.next(ticket)", after and after["ticket"])
-
-
-def play(page, moves):
-    return page.evaluate("moves => player.play(moves)", moves)
-
-
-def sensible(actions, rng):
-    return rng.choice(
-        [a for a in actions if a.startswith("build")] or [a for a in actions if a != "end turn"] or actions
-    )
-
-
-def click(page, action):
-    page.locator(f'#dock [data-action="{action}"]').first.click()
 
 
 def set_up_table(page, site, players, cast, city_size):
@@ -90,10 +34,8 @@ def set_up_table(page, site, players, cast, city_size):
     ("players", "width", "cast", "city_size"),
     [
         (2, "desktop", "cunning_agents", 3),
-        (2, "phone", "illustrious_emissaries", 3),
-        (4, "desktop", "devious_dignitaries", 3),
         (4, "phone", "first_game", None),
-        (8, "desktop", "random", 3),
+        (8, "sideways", "random", 3),
         (8, "phone", "tenacious_delegates", 3),
     ],
 )
@@ -125,90 +67,80 @@ def test_a_whole_game_with_a_reload_and_a_restart(pages, tmp_path, players, widt
         assert ("Manor: cost 0" in page.inner_text("dialog")) == bool(city_size)
 
 
-def games_at_each_decision():
-    found, rng = {}, random.Random(0)
-    for seed in range(1000):
-        rules = {"starting_gold": 6, "starting_cards": 7}
-        game = Game(seed, players=2 + seed % 3, cast="random", uniques="random", max_rounds=5, house_rules=rules)
-        while not game.is_over:
-            if game.decision not in found and len(game.legal_actions()) > 1:
-                found[game.decision] = game.clone()
-            game.step(rng.choice(game.legal_actions()))
-        if len(found) == len(Decision) - 1:
-            return found
-    raise AssertionError(f"random play met only: {', '.join(found)}")
+def test_a_newcomer_plays_a_whole_game_by_touch_and_then_a_rematch(browser, tmp_path):
+    rng = random.Random(0)
+    with serving(tmp_path) as site, watched(new_page(browser, "phone", is_newcomer=True)) as page:
+        page.goto(site.url)
+        page.tap("#house summary")
+        page.fill("[data-rule=city_size]", "3")
+        assert serious_problems(page) == []
+        page.tap("#start")
+        assert "When a city has 3 districts" in page.inner_text("#lesson")
+        assert page.evaluate("[...document.querySelectorAll('dialog')].every(d => d.scrollHeight <= d.clientHeight)")
+        assert serious_problems(page) == []
+        page.tap("#begin")
+        decision, person = next_decision(page), Person(site, page.url.removeprefix(site.url))
+        assert page.locator("#seats .tag").all_inner_texts() == ["you", *["easy bot"] * 3]
+        page.select_option("#pace", "instant")
+        while decision["decision"] != "game_over":
+            assert page.inner_text("#consequence")
+            page.locator(f'#dock [data-action="{sensible(decision["actions"], rng)}"]').first.tap()
+            if page.locator("#end-anyway").count():
+                page.tap("#end-anyway")
+            decision = next_decision(page, decision)
+        replay = person.replay()
+        scores = (game := replay.rerun()).scores
+        rival = 0 if game.winner else max(range(1, 4), key=scores.__getitem__)
+        assert f"with {max(scores)} points" in page.inner_text("#question")
+        assert f"finished {max(scores) - scores[rival]} point" in page.inner_text("#consequence")
+        assert serious_problems(page) == []
+        page.tap("#rematch")
+        page.wait_for_url(lambda url: url != site.url + person.link)
+        assert next_decision(page)["decision"] == "pick"
+        assert page.locator("dialog").count() == 0
+        assert (page.input_value("#pace"), page.locator("#seats .name").all_inner_texts()) == (
+            "instant",
+            [*replay.names],
+        )
 
 
-def saved_table(folder, number, game):
-    """The game as a server would have left it, with a person in every seat. Returns its file and the mover's link."""
-    tokens = [f"{number:012}{seat:032}" for seat in range(game.players)]
-    seating = MatchSeats.of([None] * game.players, [hashlib.sha256(token.encode()).hexdigest() for token in tokens])
-    file = SaveFile(folder / f"game-{number:012}.json", is_new=True)
-    Match(
-        game, [HOSTILE, "Ben", "A rather long name for a small screen", "Di"][: game.players], seating, {}, file
-    ).save()
-    file.close()
-    return file.path, f"/seat/{tokens[game.actor]}"
-
-
-def on_the_table(game, action):
-    """Where the choice can be clicked among the characters, seats and cities, if it can."""
-    verb, card = action.split()[0], action.split()[-1]
-    if verb == "seat":
-        return f"#seats > li:nth-child({named_seat(action, game.actor, game.players) + 1})"
-    if verb == "target":
-        coin = ".beautified" if "beautified" in action else ":not(.beautified)"
-        return f'#seats .offered{coin}[title^="{CARDS[card].title}:"] >> nth=0'
-    return f"#cast [data-key={card}]" if verb in ("pick", "discard", "name") else None
-
-
-def test_every_kind_of_decision_fits_a_phone_and_can_be_clicked(pages, tmp_path):
-    games = games_at_each_decision()
-    with serving(tmp_path) as site, watched(pages["phone"]) as page:
-        for number, (kind, game) in enumerate(games.items()):
-            file, link = saved_table(tmp_path, number, game)
-            page.goto(site.url + link)
-            legal = [str(action) for action in game.legal_actions()]
-            decision = next_decision(page)
-            assert (decision["decision"], set(decision["actions"])) == (kind, set(legal))
-            page.evaluate("player.choices().forEach(player.reach)")
-            if on_the_table(game, legal[-1]):
-                page.evaluate("document.getElementById('fold').click()")
-            page.click(on_the_table(game, legal[-1]) or f'#dock [data-action="{legal[-1]}"]')
-            page.wait_for_selector("#dock[data-ticket='1']")
-            assert Replay.load(file).actions[len(game.history) :] == legal[-1:], kind
-
-
-def test_keys_double_clicks_stale_tabs_hints_and_the_review(pages, tmp_path):
+def test_a_whole_game_by_keyboard_and_its_review(pages, tmp_path):
     with serving(tmp_path, hints="mcts,simulations=40") as site, watched(pages["desktop"]) as page:
-        (ada,) = site.table(ADA, GREEDY, house_rules={"city_size": 2})
+        (ada,) = site.table(ADA, GREEDY, house_rules={"city_size": 3})
         page.goto(site.url + ada.link)
         decision = next_decision(page)
-        page.locator("#dock [data-action]").first.dblclick(delay=200)
-        decision = next_decision(page, decision)
-        assert ada.state()["ticket"] == 1
-        ada.move()  # in another tab
-        page.keyboard.press("1")
-        page.wait_for_selector("#problem:has-text('moved on')")
-        decision = next_decision(page, decision)
-        assert ada.state()["ticket"] == 2
-        page.keyboard.press("h")
-        page.wait_for_selector("#advice")
-        assert page.locator("#dock .chance").count() == len(decision["actions"])
-        page.keyboard.press("g")
-        page.keyboard.press("1")
-        assert "Rank 8 cannot touch the Keep" in page.inner_text("dialog")
-        page.keyboard.press("Escape")
-        assert ada.state()["ticket"] == 2
-        while decision["decision"] != "game_over":
+        while decision["decision"] != "game_over":  # Never building is a mistake that any bot finds.
             for key in ["e"] if "end turn" in decision["actions"] else ["ArrowRight", "Enter"]:
                 page.keyboard.press(key)
+            if page.locator("#end-anyway").count():
+                page.press("#end-anyway", "Enter")
             decision = next_decision(page, decision)
-        page.click("#review")
+        for key in ("Tab", "Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
         page.wait_for_selector("#chances polyline", state="attached")
+        assert serious_problems(page) == []
+        mistakes, frames = ada.request("/review", {}).data["review"]["mistakes"], ada.replay().frames
+        assert page.locator("#mistakes li").count() == len(mistakes) > 1
+        page.press("#mistakes button >> nth=0", "Enter")
+        assert serious_problems(page) == []
+        for number, move in enumerate(mistakes, 1):
+            assert page.inner_text("#question") == f"Mistake {number} of {len(mistakes)}"
+            marked = [page.locator(f"[data-action].{mark}").first for mark in ("played", "best")]
+            assert [button.get_attribute("data-action") for button in marked] == [
+                frames[move["step"]].action,
+                move["best"],
+            ]
+            players = frames[move["step"] - 1].position["players"]
+            assert page.locator("#seats .gold").all_text_contents() == [f"{player['gold']} gold" for player in players]
+            assert page.locator("[data-action]:enabled").count() == 0
+            page.keyboard.press("ArrowRight")
         page.keyboard.press("Escape")
-        page.click("#watch")
+        page.wait_for_selector("#mistakes")
+        page.keyboard.press("Escape")
+        page.press("#watch", "Enter")
         page.wait_for_selector("#step:has-text('step 0 of')")
+        page.press("#return", "Enter")
+        assert next_decision(page)["decision"] == "game_over"
 
 
 def words_in(text):
@@ -272,11 +204,11 @@ def test_all_that_a_guests_browser_receives_holds_no_secret(pages, tmp_path):
             length = state["log_start"] + len(state["log"])
             lines = [line[1].removesuffix(" That is you.") for line in state["log"]]
             assert lines == log[state["log_start"] : length]
-            turn = positions[length].get("turn", {})
-            revealed = turn.get("revealed") or [[]] * 4
-            for seat in (0, 2, 3):
-                assert {name for name, _ in state["scene"]["seats"][seat]["characters"]} <= {None, *revealed[seat]}
-                assert not any(state["scene"]["seats"][seat]["drawn"])
-            for card in state["scene"]["cast"]:
-                assert card["holder"] in (None, 1) or card["name"] in revealed[card["holder"]]
+            for lines, scene in [*state["beats"], (length, state["scene"])]:
+                revealed = positions[lines].get("turn", {}).get("revealed") or [[]] * 4
+                for seat in (0, 2, 3):
+                    assert {name for name, _ in scene["seats"][seat]["characters"]} <= {None, *revealed[seat]}
+                    assert not any(scene["seats"][seat]["drawn"])
+                for card in scene["cast"]:
+                    assert card["holder"] in (None, 1) or card["name"] in revealed[card["holder"]]
     assert states > 10

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from citadels_agents import make_agent
-from citadels_env import Game, Replay, play_game
+from citadels_env import Decision, Game, Replay, play_game
+from citadels_env.catalogue.presets import SWITCHES
 from citadels_experiments.play.display.choices import obstacles
+from citadels_experiments.play.display.guide import SWITCH_WORDS
 from citadels_experiments.play.replay_page.scenes import scenes
 from citadels_experiments.play.web.pages import SeatPage
 from tests.env.secrets import with_other_secrets
@@ -30,10 +32,33 @@ def test_a_page_shows_what_that_seats_replay_shows_whatever_the_secrets(players,
     for action, ((table, cast, _, _, *seats),) in zip([None, *finished.history], steps, strict=True):
         if action is not None:
             game.step(action)
-        page.view = game.view(1)
+            page.see(game.view(1))
         assert page.state(0, can_go_back=False)["scene"] == {"table": table, "cast": cast, "seats": seats}
         if rng.random() < 0.1 and not game.is_over:
             assert state_of(with_other_secrets(game, 1, 0), 1) == state_of(game, 1)
+
+
+def test_every_decision_says_what_follows_and_every_choice_what_it_does():
+    rng, seen = random.Random(0), set()
+    for seed in range(1000):
+        rules = {"starting_gold": 6, "starting_cards": 7}
+        game = Game(seed, players=2 + seed % 3, cast="random", uniques="random", max_rounds=5, house_rules=rules)
+        while not game.is_over:
+            if (game.decision, game.called) not in seen:
+                seen.add((game.decision, game.called))
+                decision = state_of(game, game.actor)["decision"]
+                labels = [choice["label"] for choice in decision["choices"]]
+                assert decision["consequence"].endswith("."), game.decision
+                assert len(set(labels)) == len(labels)
+                assert not [label for label in labels if label.startswith("Choose") or "_" in label or "+" in label]
+            game.step(rng.choice(game.legal_actions()))
+        if len({decision for decision, _ in seen}) == len(Decision) - 1:
+            return
+    raise AssertionError("random play did not meet every decision")
+
+
+def test_every_switch_has_players_words():
+    assert tuple(SWITCH_WORDS) == SWITCHES
 
 
 def test_a_vault_in_a_rivals_hand_is_counted_only_at_the_end():
@@ -54,7 +79,7 @@ def test_a_person_is_told_when_their_character_is_killed():
         game.step(game.legal_actions()[0])
     (victim,) = game.view(1).characters
     game.step(f"name {victim}")
-    alerts = [[text for _, text, _, alert in state_of(game, seat)["log"] if alert] for seat in (1, 2)]
+    alerts = [[text for _, text, _, alert, *_ in state_of(game, seat)["log"] if alert] for seat in (1, 2)]
     assert alerts == [[f"A kills the {victim.title()}. That is you."], []]
 
 

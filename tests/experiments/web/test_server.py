@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import os
 import re
 import signal
@@ -10,8 +11,9 @@ from threading import Event
 
 import pytest
 
-from citadels_agents.random_bot import RandomAgent
+from citadels_agents.mcts import MCTSAgent
 from citadels_env import Replay
+from citadels_experiments.play.replay_page.scenes import scenes
 from citadels_experiments.play.web import lobby
 from tests.experiments.command_line import run
 from tests.experiments.web.servers import ADA, BEN, GREEDY, Person, Site, first_choice, serving
@@ -44,6 +46,34 @@ def test_a_game_is_an_ordinary_replay_with_every_move_saved(site, capsys):
     assert [line[1].removesuffix(" That is you.") for line in state["log"]] == ada.replay().sentences(1)
     assert run(capsys, "replay", site.file(ada.link), "--check").status == 0
     assert ada.link.removeprefix("/seat/") not in site.file(ada.link).read_text()
+
+
+def test_each_step_of_the_others_comes_with_the_table_as_this_seat_then_saw_it(site):
+    (ada,) = site.table(ADA, GREEDY, GREEDY, GREEDY, house_rules={"city_size": 2})
+    beats, state = {}, ada.state()
+    while state["decision"]:
+        state = ada.move(state).data
+        beats |= dict(state["beats"])
+    expected, lines = {}, 0
+    for ((table, cast, _, log, *seats),) in scenes(ada.replay(), [0]):
+        lines += len(log)
+        expected.setdefault(lines, {"table": table, "cast": cast, "seats": seats})
+    assert len(beats) > 20
+    assert beats == {length: json.loads(json.dumps(expected[length])) for length in beats}
+
+
+def test_bots_have_names_and_a_word_for_their_strength(site):
+    (nameless,) = site.table({}, GREEDY, GREEDY)
+    assert nameless.state()["players"][1:] == [{"name": "Aldous", "level": "easy"}, {"name": "Berit", "level": "easy"}]
+    assert nameless.replay().names[0] == "Traveller"
+
+
+def test_scripts_and_styles_keep_their_types_whatever_the_system_says(tmp_path):
+    for extension in (".js", ".css"):
+        mimetypes.add_type("text/plain", extension)  # as the registry of Windows may
+    with serving(tmp_path) as site:
+        types = [site.request(path).headers.get_content_type() for path in ("/static/seat.js", "/drawing/table.css")]
+    assert types == ["text/javascript", "text/css"]
 
 
 def test_a_double_click_or_a_stale_tab_moves_once(site):
@@ -96,6 +126,7 @@ def test_hints_and_the_review_change_nothing(site):
     hint = ada.request("/hint", {"ticket": state["ticket"]}).data
     assert {line["action"] for line in hint["actions"]} == {choice["action"] for choice in state["decision"]["choices"]}
     assert hint["best"] == max(hint["actions"], key=lambda line: line["win"])["action"]
+    assert hint["level"] == [line["action"] for line in hint["actions"] if not line["worse"]]
     assert ada.state() == state
     won = ada.finish()["scene"]["table"]["winner"] == 0
     while "review" not in (reply := ada.request("/review", {}).data):
@@ -137,8 +168,14 @@ def test_other_sites_and_wrong_links_are_refused(site):
         ({"seats": [GREEDY, GREEDY]}, 422, "at least one person"),
         ({"seats": [{"name": "x" * 41}, GREEDY]}, 422, "at most 40"),
         ({"seats": [ADA, GREEDY], "cast": "first gam"}, 422, "Did you mean 'first_game'?"),
-        ({"seats": [ADA, GREEDY], "house_rules": {"city_size": 99}}, 422, "city_size"),
-        ({"seats": [ADA, GREEDY], "house_rules": {"districts": [[]]}}, 422, "house_rules.districts"),
+        (
+            {"seats": [ADA, GREEDY], "house_rules": {"city_size": 99}},
+            422,
+            "districts in a complete city must be a whole",
+        ),
+        ({"seats": [ADA] * 8, "house_rules": {"city_size": 12}}, 422, "with a city size of 12, 8 players could run"),
+        ({"seats": [ADA, BEN], "house_rules": {"districts": {"map_room": {"copies": 2}}}}, 422, "of the Map Room"),
+        ({"seats": [ADA, GREEDY], "house_rules": {"districts": [[]]}}, 422, "expected"),
         (b"{", 422, "Invalid JSON"),
         (b"[" * 9000, 422, "Invalid JSON"),
         (b" " * 20_000, 413, ""),
@@ -173,16 +210,16 @@ def test_a_failing_bot_gets_a_stand_in_and_its_words_stay_on_the_server(tmp_path
         assert str(tmp_path) not in site.request("/api/offer").text
         (ada,) = site.table(ADA, {"bot": "Loud"}, house_rules={"city_size": 1})
         state = ada.finish()
-    assert state["notices"] == ["Loud could not move, so heuristic plays that seat."]
+    assert state["notices"] == ["Berit could not move, so a medium bot plays that seat."]
     assert "my hand is" in caplog.text
     assert "my hand is" not in json.dumps(state)
 
 
 def test_a_bot_that_thinks_too_long_gets_a_stand_in(tmp_path, monkeypatch, caplog):
-    with serving(tmp_path, bots=["random"], seconds=1) as site:
-        (ada,) = site.table(ADA, {"bot": "random"})
+    with serving(tmp_path, bots=["mcts,simulations=5"], seconds=1) as site:
+        (ada,) = site.table(ADA, {"bot": "mcts"})
         state, release = ada.state(), Event()
-        monkeypatch.setattr(RandomAgent, "act", lambda *_: release.wait())
+        monkeypatch.setattr(MCTSAgent, "search", lambda *_: release.wait())
         while not state["notices"]:
             ada.move(state)
             state = ada.state()
@@ -202,7 +239,7 @@ def test_a_saved_game_cannot_choose_its_bot_and_a_damaged_one_tells_nothing(tmp_
     edited.write_text(json.dumps(saved))
     damaged.write_text(damaged.read_text()[:-100])
     with serving(tmp_path) as site:
-        assert "heuristic plays there" in Person(site, ada.link).state()["notices"][0]
+        assert "a medium bot plays that seat" in Person(site, ada.link).state()["notices"][0]
         assert Person(site, ben.link).request()[:2] == (
             423,
             "This game cannot be opened. The server's terminal says why.",

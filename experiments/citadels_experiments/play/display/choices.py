@@ -8,10 +8,12 @@ from citadels_env.bot_api import BUILD_LIMIT
 from citadels_env.catalogue.cards import cards_for
 from citadels_env.loop_api import MONUMENT_CITY_LIMIT
 from citadels_env.render.questions import named_card, named_seat, naming_effect
+from citadels_experiments.play.display.scenes import without_log
 from citadels_experiments.play.display.words import action_words
 
 _DETAILS = {
     "gather cards": "Draw cards to choose from.",
+    "take income": "For the districts of your character's type.",
     "borrow": "Take what is missing from an opponent, for cards.",
     "pay framework": "Give up the Framework.",
     "pay district": "Give up one of your districts.",
@@ -36,7 +38,8 @@ class ChoiceCard(NamedTuple):
 
 
 def choices(view: View, names: Sequence[str]) -> list[ChoiceCard]:
-    return [_choice(view, action, names) for action in view.legal_actions()]
+    bare = without_log(view)
+    return [_choice(bare, action, names) for action in view.legal_actions()]
 
 
 def _choice(view: View, action: Action, names: Sequence[str]) -> ChoiceCard:
@@ -46,6 +49,8 @@ def _choice(view: View, action: Action, names: Sequence[str]) -> ChoiceCard:
         detail = f"{view.stashes[seat]} gold, {view.hand_sizes[seat]} in hand."
     elif card and not detail:
         detail = naming_effect(view, card) if name.startswith("name ") else cards_for(view.options)[card].text
+    elif name == "end turn" and "take income" in map(str, view.legal_actions()):
+        detail = "You have not taken your income."
     gold = _gold_change(view, action) if name.startswith(_PRICED) else 0
     return ChoiceCard(action, action_words(name, view.seat, names), card, "beautified" in name, seat, detail, gold)
 

@@ -44,7 +44,8 @@ def ending(frame: Frame, names: Sequence[str], forfeited: Collection[int] = ()) 
 
     winner, *others = order = sorted(range(len(names)), key=standing, reverse=True)
     remarks = [f"{names[seat]} forfeited, and is placed last." for seat in sorted(forfeited)]
-    if not any(player.get("completed") for player in frame.position["players"]):
+    is_fixed_length = frame.position.get("house_rules", {}).get("fixed_length")
+    if not (is_fixed_length or any(player.get("completed") for player in frame.position["players"])):
         remarks.append(f"The limit on rounds ended the game after round {frame.position['round']}.")
     if winner in forfeited:
         return Finale(None, order, "Nobody wins.", remarks)

@@ -17,14 +17,9 @@ from citadels_experiments.play.display.words import score_label
 DECK_CARDS_SHOWN = 4
 
 
-def seat_scene(view: View, events: Sequence[Event], names: Sequence[str]) -> dict[str, Any]:
-    """The table as a seat sees it now, from its view and its events of this round.
-
-    It is drawn from an invented world, so even a mistake in the hiding below could show no real secret.
-    """
-    world = view.sample_world(0)
-    moment = Moment(Frame(None, None, tuple(events), world.position()), world, world.score_lines(), names)
-    return Watcher(view.seat, view.options.numbers.city_size).watch(moment)
+def without_log(view: View) -> View:
+    """A view that is as quick to invent worlds from late in a game as early."""
+    return View(view.record, view.seat, view.options, b"", Game.from_record)
 
 
 @dataclass
@@ -66,6 +61,14 @@ class Watcher:
             "cast": [self._character(moment, name) for name in moment.position["cast"]],
             "seats": [self._seat(moment, seat, cards) for seat, cards in enumerate(known)],
         }
+
+    def watch_view(self, view: View, events: Sequence[Event], names: Sequence[str]) -> dict[str, Any]:
+        """The table as a seat sees it now, from its view and its events since the last call.
+
+        It is drawn from an invented world, so even a mistake in the hiding below could show no real secret.
+        """
+        world = without_log(view).sample_world(0)
+        return self.watch(Moment(Frame(None, None, tuple(events), world.position()), world, world.score_lines(), names))
 
     def events(self, moment: Moment) -> list[Event]:
         return [event if self.viewer is None else event.seen_by(self.viewer) for event in moment.frame.events]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from citadels_env.catalogue.cards import CARDS
 from citadels_env.common.names import find_name, suggest
@@ -10,6 +11,7 @@ from citadels_experiments._support.text import printable
 from citadels_experiments.errors import UserError
 
 MAX_NAME = 40
+_AROUND_A_DIFFERENCE = 7  # letters kept on each side
 
 
 def one_line(text: object) -> str:
@@ -19,8 +21,21 @@ def one_line(text: object) -> str:
 def seat_names(names: Sequence[object]) -> list[str]:
     """Names that are safe to print and that tell the seats apart."""
     lines = [one_line(name).strip() or f"Player {seat}" for seat, name in enumerate(names)]
-    short = [name if len(name) <= MAX_NAME else name[: MAX_NAME - 3] + "..." for name in lines]
+    short = [name if len(name) <= MAX_NAME else _shortened(name, lines) for name in lines]
     return [f"{name} ({seat})" if short.count(name) > 1 else name for seat, name in enumerate(short)]
+
+
+def _shortened(name: str, names: Sequence[str]) -> str:
+    """The start of a long name, and each later place at which it parts from another name."""
+    forks = {_first_difference(name, other) for other in names if other != name}
+    late = [fork for fork in forks if fork > MAX_NAME // 2]
+    kept = set(range(MAX_NAME // 4 if late else MAX_NAME - 3))
+    kept |= {at for fork in late for at in range(fork - _AROUND_A_DIFFERENCE, fork + _AROUND_A_DIFFERENCE)}
+    return "".join(letter if at in kept else "..." * (at - 1 in kept) for at, letter in enumerate(name))
+
+
+def _first_difference(name: str, other: str) -> int:
+    return next(at for at, (one, two) in enumerate(zip_longest(name, other)) if one != two)
 
 
 def find_seat(given: object, names: Sequence[str]) -> int:

@@ -187,6 +187,7 @@ byId("guide").addEventListener("click", () => drawing.openGuide(scenes()[step].c
 window.addEventListener("hashchange", openAddress);
 window.addEventListener("resize", drawChart);
 
+byId("return")?.setAttribute("href", location.pathname.replace(/\/replay$/, ""));
 byId("slider").max = LAST;
 put("viewer", data.viewers.map((seat, value) => html("option", { value }, seat === null ? "all cards" : `what ${data.names[seat]} knows`)));
 openAddress();

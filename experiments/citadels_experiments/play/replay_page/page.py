@@ -22,8 +22,13 @@ _FOLDER = Path(__file__).parent
 _MARK = b'<meta name="generator" content="citadels replay">'
 
 
-def render_page(replay: Replay, seat: int | None = None, title: str = "Citadels replay") -> str:
-    """The page, with a view of all cards and one for each seat. With `seat`, it holds only what that seat knew."""
+def render_page(
+    replay: Replay, seat: int | None = None, title: str = "Citadels replay", is_served: bool = False
+) -> str:
+    """The page, with a view of all cards and one for each seat. With `seat`, it holds only what that seat knew.
+
+    A page that `is_served` has a link back to its table.
+    """
     players = len(replay.names)
     viewers = [None, *range(players)] if seat is None else [whole_number(seat, "seat", 0, players - 1)]
     pool: dict[str, int] = {}  # Most parts of a scene recur in other steps and views, so each is stored once.
@@ -42,6 +47,7 @@ def render_page(replay: Replay, seat: int | None = None, title: str = "Citadels 
     script = _joined(*drawing.SCRIPTS, _FOLDER / "page.js")
     return jinja2.Template(_joined(_FOLDER / "page.html"), autoescape=True, keep_trailing_newline=True).render(
         title=one_line(title),
+        is_served=is_served,
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -16,7 +16,7 @@ from citadels_experiments.play.display.guide import rule_lines
 from citadels_experiments.play.display.notes import favourites
 from citadels_experiments.play.display.terminal import event_lines, score_sheet, verdict
 from citadels_experiments.play.display.words import one_line
-from citadels_experiments.play.match import Match, Player
+from citadels_experiments.play.match import Match, Player, SaveError
 from citadels_experiments.play.terminal import menu, screen
 from citadels_experiments.play.terminal.typed import meant
 
@@ -71,16 +71,23 @@ class Dialogue:
                 break
             legal = view.legal_actions()
             # A forced choice is still asked while `back` is open: the only target may be the player's own district.
-            if len(legal) == 1 and not match.can_go_back:
-                match.move(legal[0], chosen=False)
+            if len(legal) == 1 and not match.can_go_back and self._move(legal[0]):
                 continue
             self._show(view, with_table=table_is_stale)
             table_is_stale = False
             if (action := self._ask(view)) is not None:
-                match.move(action)
+                self._move(action)
         self.console.print("", score_sheet(match.game, match.names), verdict(match.game, match.names), sep="\n")
         if view.truncated:
             self._say("The game was cut short by the limit on rounds.")
+
+    def _move(self, action: Action) -> bool:
+        try:
+            self.match.move(action)
+        except SaveError as error:
+            self._say(f"{error} Free some space, or type save and another file.")
+            return False
+        return True
 
     def _tell(self, view: View) -> bool:
         """Print what has happened since the last time, and return whether a round has begun."""
@@ -127,7 +134,8 @@ class Dialogue:
             case "table", "":
                 self._show(view, with_table=True)
             case "guide", "":
-                self.console.print(screen.card_guide([*view.cast, *view.uniques], view.options))
+                uniques = [name for name in view.uniques if view.options.numbers.copies[name]]
+                self.console.print(screen.card_guide([*view.cast, *uniques], view.options))
             case "log", "":
                 self.console.print(*event_lines(view.events(), self.match.names), sep="\n")
             case "save", name:

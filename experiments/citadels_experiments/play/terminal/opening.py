@@ -7,8 +7,7 @@ from citadels_agents.specs import BotSpec, describe, names_code
 from citadels_env import Game
 from citadels_experiments._support.background import in_background
 from citadels_experiments.errors import UserError
-from citadels_experiments.play.match import Match, Player, SavedGame, SaveFile
-from citadels_experiments.play.match.saving import MatchSeats
+from citadels_experiments.play.match import Match, MatchSeats, Player, SavedGame, SaveFile
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.referee.jobs import Limits
 
@@ -33,7 +32,8 @@ def resumed_match(path: Path, bots: Sequence[str], file: SaveFile, limits: Limit
     if bots:
         specs = _by_seat(bots, seating.bots.index(None), game.players)
         names = [spec.name if spec else name for spec, name in zip(specs, names, strict=True)]
-        seating = MatchSeats.of(specs, seating.link_hashes).model_copy(update={"tickets": seating.tickets})
+        of_bots = MatchSeats.of(specs).model_dump(include={"bots", "default_model", "networks"})
+        seating = seating.model_copy(update=of_bots)
     else:
         specs = [None if text is None else _saved_bot(path, text, seating.default_model) for text in seating.bots]
     return Match(game, names, seating, _players(specs, game, limits), file, saved.notes)

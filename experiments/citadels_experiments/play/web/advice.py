@@ -11,11 +11,13 @@ from starlette.exceptions import HTTPException
 
 from citadels_agents.seats import Seat
 from citadels_env import Replay, View
+from citadels_experiments._support.background import in_background
 from citadels_experiments.analysis import advise, gives_values, review
-from citadels_experiments.play.display.words import action_words
 from citadels_experiments.play.replay_page import render_page
 from citadels_experiments.play.web.bots import OfferedBots
-from citadels_experiments.play.web.tables import ServedTable, kept_private, off_loop
+from citadels_experiments.play.web.failures import kept_private
+from citadels_experiments.play.web.pages import SeatPage
+from citadels_experiments.play.web.tables import ServedTable
 
 AT_ONCE = 2  # of each kind of job; the others wait
 REVIEW_MOVES = 20  # A review may take as long as this many moves.
@@ -65,7 +67,8 @@ class Adviser:
 
     async def replay_page(self, table: ServedTable, seat: int) -> str:
         _check_is_over(table, seat)
-        job = self._job("replay", table, seat, 0, self._seconds, lambda _: render_page(table.match.replay(), seat))
+        replay = table.match.replay
+        job = self._job("replay", table, seat, 0, self._seconds, lambda _: render_page(replay(), seat, is_served=True))
         return str(await job.task)
 
     def _job(
@@ -86,9 +89,9 @@ class Adviser:
                 async with self._slots[kind]:
                     job.progress(0, 0)
                     if kind != "replay":
-                        await off_loop(self._bot.prepare)
+                        await asyncio.wrap_future(in_background(self._bot.prepare))
                     job.deadline = min(job.deadline, time.monotonic() + job.seconds)
-                    return await asyncio.wait_for(off_loop(work, job), job.seconds)
+                    return await asyncio.wait_for(asyncio.wrap_future(in_background(work, job)), job.seconds)
         except TimeoutError:
             raise HTTPException(429, f"The {kind} took longer than its limit of {job.seconds:g} seconds.") from None
 
@@ -96,7 +99,7 @@ class Adviser:
         bot, name = self._bot.make(), self._bot.name
         if not gives_values(bot):
             best = Seat(bot, view.seat, view.options).answer(view, np.random.default_rng(0))
-            return {"bot": name, "best": str(best), "actions": [], "characters": []}
+            return {"bot": name, "best": str(best), "level": [str(best)], "actions": [], "characters": []}
         advice = advise(view, bot, searches=_SEARCHES, progress=job.progress)
         guesses = [
             (seat, [pair for pair in odds.items() if pair[0] not in view.revealed[seat] and pair[1] >= _LIKELY])
@@ -106,6 +109,7 @@ class Adviser:
         return {
             "bot": name,
             "best": str(advice.actions[0].action),
+            "level": advice.as_dict()["level"],
             "actions": advice.as_dict()["actions"],
             "characters": [[seat, odds[:_MOST_GUESSES]] for seat, odds in guesses if odds],
         }
@@ -115,13 +119,20 @@ class Adviser:
         if not gives_values(bot):
             raise HTTPException(422, f"The bot {self._bot.name} cannot review. Start the server with --hints champion.")
         found = review(replay, seat, bot, progress=job.progress)
-        mistakes = [
-            asdict(move) | {key: action_words(getattr(move, key), seat, replay.names) for key in ("played", "best")}
-            for move in found.moves
-            if move.mistake
-        ]
-        chances = found.as_dict()["chances"]
-        return {"bot": self._bot.name, "choices": len(found.moves), "mistakes": mistakes, "chances": chances}
+        return {
+            "bot": self._bot.name,
+            "choices": len(found.moves),
+            "loss_share": found.loss_share,
+            "mistakes": [asdict(move) | _table_before(replay, move.step, seat) for move in found.mistakes],
+            "chances": found.as_dict()["chances"],
+        }
+
+
+def _table_before(replay: Replay, step: int, seat: int) -> dict[str, Any]:
+    game = replay.first_game()
+    for action in replay.actions[: step - 1]:
+        game.step(action)
+    return SeatPage(game.view(seat), replay.names).table()
 
 
 def _check_is_over(table: ServedTable, seat: int) -> None:

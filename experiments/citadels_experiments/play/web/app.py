@@ -1,7 +1,8 @@
 """The routes. A refusal is a status of 400 or more, with a sentence as plain text."""
 
 import asyncio
-from collections.abc import Sequence
+import mimetypes
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,76 +17,39 @@ from starlette.staticfiles import StaticFiles
 from citadels_experiments._support.text import printable
 from citadels_experiments.errors import UserError
 from citadels_experiments.play.display import drawing
-from citadels_experiments.play.web import forms
+from citadels_experiments.play.display.words import MAX_NAME
+from citadels_experiments.play.match import SaveError
+from citadels_experiments.play.web import forms, friends, tokens
 from citadels_experiments.play.web.advice import Adviser
 from citadels_experiments.play.web.guard import NO_FRAMING, guards
 from citadels_experiments.play.web.lobby import Lobby
+from citadels_experiments.play.web.offer import offer
 
 MAX_REQUEST_BYTES = 16_384
 _REQUEST_SECONDS = 10
 _STATIC = Path(__file__).parent / "static"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 
 AnyForm = TypeVar("AnyForm", bound=forms.Form)
 
 
 def make_app(lobby: Lobby, hosts: Sequence[str]) -> Starlette:
-    adviser, offered = Adviser(lobby.roster), forms.offer(lobby.roster)
-
-    async def lobby_page(request: Request) -> Response:
-        return FileResponse(_STATIC / "lobby.html")
-
-    async def seat_page(request: Request) -> Response:
-        return FileResponse(_STATIC / "seat.html")
-
-    async def replay_page(request: Request) -> Response:
-        page = await adviser.replay_page(*await lobby.find(request.path_params["token"]))
-        return HTMLResponse(page, headers={"Content-Security-Policy": NO_FRAMING})  # it carries the rest of its policy
-
-    async def offer(request: Request) -> Response:
-        return JSONResponse(offered)
-
-    async def create(request: Request) -> Response:
-        return JSONResponse(await lobby.create(await _read(request, forms.NewTable)), 201)
-
-    async def guide(request: Request) -> Response:
-        table, seat = await lobby.find(request.path_params["token"])
-        return JSONResponse(table.guide(seat))
-
-    async def state(request: Request) -> Response:
-        table, seat = await lobby.find(request.path_params["token"])
-        await table.changed_since(request.query_params.get("after"))
-        lines = request.query_params.get("log", "")[:9]
-        return JSONResponse(table.state(seat, int(lines) if lines.isdecimal() else 0))
-
-    async def move(request: Request) -> Response:
-        form = await _read(request, forms.MoveForm)
-        table, seat = await lobby.find(request.path_params["token"])
-        await table.move(seat, form.ticket, form.action)
-        return JSONResponse(table.state(seat, form.log))
-
-    async def back(request: Request) -> Response:
-        form = await _read(request, forms.DecisionForm)
-        table, seat = await lobby.find(request.path_params["token"])
-        await table.go_back(seat, form.ticket)
-        return JSONResponse(table.state(seat, form.log))
-
-    async def hint(request: Request) -> Response:
-        form = await _read(request, forms.DecisionForm)
-        return JSONResponse(await adviser.hint(*await lobby.find(request.path_params["token"]), form.ticket))
-
-    async def review(request: Request) -> Response:
-        await _read(request, forms.Form)
-        return JSONResponse(await adviser.review(*await lobby.find(request.path_params["token"])))
-
+    for extension, kind in _TYPES.items():  # Windows' registry may give others, and a browser then refuses the files.
+        mimetypes.add_type(kind, extension)
+    site, seat = _Site(lobby), "/api/seat/{token}"
+    posts = (site.move, site.back, site.hint, site.review, site.rematch, site.invite, site.seat_bot, site.take_over)
     routes = [
-        Route("/", lobby_page),
-        Route("/seat/{token}", seat_page),
-        Route("/seat/{token}/replay", replay_page),
-        Route("/api/offer", offer),
-        Route("/api/tables", create, methods=["POST"]),
-        Route("/api/seat/{token}", state),
-        Route("/api/seat/{token}/guide", guide),
-        *(Route(f"/api/seat/{{token}}/{post.__name__}", post, methods=["POST"]) for post in (move, back, hint, review)),
+        Route("/", _file("lobby.html")),
+        Route("/join/{token}", _file("join.html")),
+        Route("/seat/{token}", _file("seat.html")),
+        Route("/seat/{token}/replay", site.replay_page),
+        Route("/api/offer", site.offer),
+        Route("/api/tables", site.create, methods=["POST"]),
+        Route("/api/join/{token}", site.invitation),
+        Route("/api/join/{token}", site.join, methods=["POST"]),
+        Route(seat, site.state),
+        Route(f"{seat}/guide", site.guide),
+        *(Route(f"{seat}/{post.__name__}", post, methods=["POST"]) for post in posts),
         Mount("/static", StaticFiles(directory=_STATIC)),
         Mount("/drawing", StaticFiles(directory=drawing.FOLDER)),
     ]
@@ -93,6 +57,100 @@ def make_app(lobby: Lobby, hosts: Sequence[str]) -> Starlette:
     return Starlette(
         routes=routes, middleware=guards(hosts), exception_handlers=handlers, max_body_size=MAX_REQUEST_BYTES
     )
+
+
+class _Site:
+    """A method for each route."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby, self._adviser, self._offer = lobby, Adviser(lobby.roster), offer(lobby.roster)
+
+    async def offer(self, request: Request) -> Response:
+        return JSONResponse(self._offer)
+
+    async def create(self, request: Request) -> Response:
+        return JSONResponse(await self._lobby.create(await _read(request, forms.NewTable)), 201)
+
+    async def invitation(self, request: Request) -> Response:
+        """Looking does not use an invitation up: a chat program may open a link before its reader does."""
+        table = await self._lobby.table_of(_token(request))
+        seat = friends.invited_seat(table, _token(request))
+        return JSONResponse({"seat": seat, "players": friends.roll_call(table), "max_name": MAX_NAME})
+
+    async def join(self, request: Request) -> Response:
+        form, token = await _read(request, forms.JoinForm), _token(request)
+        table = await self._lobby.table_of(token)
+        key = tokens.new_token(table.number)
+        await friends.join(table, token, form.name, key)
+        return JSONResponse({"link": f"/seat/{key}"})
+
+    async def guide(self, request: Request) -> Response:
+        table, seat = await self._lobby.find(_token(request))
+        return JSONResponse(table.guide(seat))
+
+    async def state(self, request: Request) -> Response:
+        table, _ = await self._lobby.find(_token(request))
+        await table.changed_since(request.query_params.get("after"))
+        lines = request.query_params.get("log", "")[:9]
+        return await self._state(request, int(lines) if lines.isdecimal() else 0)
+
+    async def move(self, request: Request) -> Response:
+        form = await _read(request, forms.MoveForm)
+        table, seat = await self._lobby.find(_token(request))
+        await table.move(seat, form.ticket, form.action)
+        return await self._state(request, form.log)
+
+    async def back(self, request: Request) -> Response:
+        form = await _read(request, forms.DecisionForm)
+        table, seat = await self._lobby.find(_token(request))
+        await table.go_back(seat, form.ticket)
+        return await self._state(request, form.log)
+
+    async def invite(self, request: Request) -> Response:
+        form = await _read(request, forms.FriendForm)
+        return JSONResponse(await friends.invite(*await self._lobby.find(_token(request)), form.seat))
+
+    async def seat_bot(self, request: Request) -> Response:
+        form = await _read(request, forms.FriendForm)
+        await friends.seat_bot(*await self._lobby.find(_token(request)), form.seat)
+        return JSONResponse({})
+
+    async def take_over(self, request: Request) -> Response:
+        await _read(request, forms.Form)
+        await friends.take_over(*await self._lobby.find(_token(request)))
+        return JSONResponse({})
+
+    async def rematch(self, request: Request) -> Response:
+        await _read(request, forms.Form)
+        return JSONResponse({"link": f"/seat/{await self._lobby.rematch(_token(request))}"})
+
+    async def hint(self, request: Request) -> Response:
+        form = await _read(request, forms.DecisionForm)
+        return JSONResponse(await self._adviser.hint(*await self._lobby.find(_token(request)), form.ticket))
+
+    async def review(self, request: Request) -> Response:
+        await _read(request, forms.Form)
+        return JSONResponse(await self._adviser.review(*await self._lobby.find(_token(request))))
+
+    async def replay_page(self, request: Request) -> Response:
+        page = await self._adviser.replay_page(*await self._lobby.find(_token(request)))
+        return HTMLResponse(page, headers={"Content-Security-Policy": NO_FRAMING})  # it carries the rest of its policy
+
+    async def _state(self, request: Request, log_start: int) -> Response:
+        """The key is checked again, since its seat may have changed hands while the request waited."""
+        table, seat = await self._lobby.find(_token(request))
+        return JSONResponse(table.state(seat, log_start) | {"players": friends.roll_call(table)})
+
+
+def _file(name: str) -> Callable[[Request], Awaitable[Response]]:
+    async def page(request: Request) -> Response:
+        return FileResponse(_STATIC / name)
+
+    return page
+
+
+def _token(request: Request) -> str:
+    return str(request.path_params["token"])
 
 
 async def _read(request: Request, form: type[AnyForm]) -> AnyForm:
@@ -109,4 +167,4 @@ async def _read(request: Request, form: type[AnyForm]) -> AnyForm:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    return PlainTextResponse(printable(str(error)), 422)
+    return PlainTextResponse(printable(str(error)), 507 if isinstance(error, SaveError) else 422)

@@ -1,20 +1,22 @@
-"""What a request may say, and what the form for a new table offers."""
+"""What a request may say."""
 
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from citadels_env import Game, GameOptions
-from citadels_env.catalogue.cards import DISTRICTS
-from citadels_env.catalogue.presets import PRESETS, RULE_SETS
-from citadels_env.house_rules import DISTRICT_LIMITS, RULES
+from citadels_env import GameOptions
+from citadels_env.catalogue.cards import CARDS
+from citadels_env.house_rules import RULES
 from citadels_env.options import MIN_SEATS
-from citadels_experiments.play.display.guide import card_data
+from citadels_experiments.errors import UserError
 from citadels_experiments.play.display.words import MAX_NAME
-from citadels_experiments.play.web.bots import OfferedBots
 
 MAX_SEATS = 8
+_BOT_NAMES = ("Aldous", "Berit", "Corin", "Dagny", "Emeric", "Freya", "Gawain", "Hedda")
+_NAMELESS = ("Traveller", "Pilgrim", "Minstrel", "Ranger", "Squire", "Jester", "Knight", "Novice")
 
+Name = Annotated[str, Field(max_length=MAX_NAME)]
 Word = Annotated[str, Field(max_length=100)]
 
 
@@ -26,7 +28,7 @@ class Place(Form):
     """A bot on offer, or else a person."""
 
     bot: Word | None = None
-    name: Annotated[str, Field(max_length=MAX_NAME)] = ""
+    name: Name = ""
 
 
 class NewTable(Form):
@@ -45,8 +47,18 @@ class NewTable(Form):
             raise ValueError("a table needs at least one person")
         return self
 
-    def game(self, seed: int | None) -> Game:
-        return Game(seed, players=len(self.seats), **self.model_dump(exclude={"seats"}))
+    def options(self) -> GameOptions:
+        try:
+            return GameOptions(players=len(self.seats), **self.model_dump(exclude={"seats"}))
+        except ValueError as error:
+            raise UserError(_in_players_words(str(error))) from None
+
+    def names(self) -> list[str]:
+        """A seat without a name gets one, if possible with an initial that nobody else has."""
+        given = [place.name.strip() for place in self.seats]
+        initials = {name[0].upper() for name in given if name}
+        bots, people = (iter(sorted(names, key=lambda name: name[0] in initials)) for names in (_BOT_NAMES, _NAMELESS))
+        return [name or next(bots if place.bot else people) for name, place in zip(given, self.seats, strict=True)]
 
 
 class DecisionForm(Form):
@@ -60,33 +72,21 @@ class MoveForm(DecisionForm):
     action: Word
 
 
-def offer(roster: OfferedBots) -> dict[str, Any]:
-    sizes, printed = range(MIN_SEATS, MAX_SEATS + 1), GameOptions().numbers
-    rank9 = {size: _rank9(size) for size in sizes}
-    numbers = {key: {"label": rule.meaning, "printed": rule.printed} for key, rule in RULES.items()}
-    numbers["city_size"]["printed"] = "7, or 8 for 2 or 3"
-    return {
-        "bots": [{"name": bot.name, "about": bot.about} for bot in roster.opponents.values()],
-        "default_bot": roster.default.name,
-        "max_name": MAX_NAME,
-        "cards": card_data(GameOptions()),
-        "rank9": rank9,
-        "casts": {
-            cast: {size: GameOptions(size, cast, rank9=rank9[size] is not False).characters for size in sizes}
-            for cast in PRESETS
-        },
-        "rule_sets": list(RULE_SETS),
-        "numbers": {key: numbers[key] | {"low": rule.least, "high": rule.most} for key, rule in RULES.items()},
-        "districts": {
-            name: {
-                key: {"printed": "its cost" if key == "points" else getattr(printed, key)[name], "low": 0, "high": most}
-                for key, most in DISTRICT_LIMITS.items()
-            }
-            for name in sorted(DISTRICTS)
-        },
-    }
+class FriendForm(Form):
+    seat: int
 
 
-def _rank9(players: int) -> bool | None:
-    """Whether a table of this size has a rank 9 character, or None if it may choose."""
-    return False if players == MIN_SEATS else GameOptions(players).uses_rank9 or None
+class JoinForm(Form):
+    name: Name = ""
+
+
+def _in_players_words(message: str) -> str:
+    """A message about game options, with what the lobby calls things in place of their keys."""
+    message = re.sub(r"^house_rules(\.districts)?: ", "", message).replace("uniques='random'", "a random choice")
+    message = re.sub(r"house_rules\.districts\.(\w+)\.(\w+)", lambda key: f"the {key[2]} of the {key[1]}", message)
+    message = re.sub(r"house_rules\.(\w+)", lambda key: RULES[key[1]].meaning if key[1] in RULES else key[1], message)
+    return re.sub(r"'\w+'|\w+", lambda word: _spelt_out(word[0]), message)
+
+
+def _spelt_out(word: str) -> str:
+    return CARDS[word].title if word in CARDS else word if word.startswith("'") else word.replace("_", " ")

@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 const percent = (chance) => `${(100 * chance).toFixed(chance > 0.99 || chance < 0.01 ? 1 : 0)}%`;
 
 // A function becomes a listener, `--name` a CSS variable, and false or null no attribute at all.
@@ -47,4 +48,5 @@ function openSheet(title, ...children) {
   return sheet;
 }
 
+const closeSheets = () => document.querySelectorAll("dialog[open]").forEach((sheet) => sheet.close());
 const sheetIsOpen = () => document.querySelector("dialog[open]") !== null;

@@ -43,27 +43,27 @@ const memory = {
 const REMEMBERED_TABLES = 20;
 const myTables = () => memory.read("tables") ?? [];
 
+const myTable = (link) => myTables().find((table) => table.link === link);
+
 function rememberTable(link, facts) {
-  const entry = { ...myTables().find((table) => table.link === link), ...facts, link };
-  memory.write("tables", [entry, ...myTables().filter((table) => table.link !== link)].slice(0, REMEMBERED_TABLES));
+  const tables = [{ ...myTable(link), ...facts, link }, ...myTables().filter((table) => table.link !== link)];
+  memory.write("tables", tables.slice(0, REMEMBERED_TABLES).map(({ link, names, status, invitations }) => ({ link, names, status, invitations })));
 }
 
-function openInvitations(guests, ...more) {
-  const rows = guests.map(({ name, link }) => {
-    const field = html("input", { readonly: "", value: new URL(link, location), "aria-label": `The link for ${name}`, focus: () => field.select() });
-    const copy = async ({ currentTarget: button }) => {
-      await navigator.clipboard.writeText(field.value);
-      button.textContent = "Copied";
-    };
-    // Browsers offer the clipboard only to a page on localhost or HTTPS.
-    return html("li", { class: "row" }, html("b", { class: "name" }, name), field, navigator.clipboard && html("button", { class: "button", click: copy }, "Copy"));
-  });
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  openSheet(
-    "Links for the others",
-    html("p", {}, "Send each person their own link. Whoever opens one sees that seat's cards and plays for it."),
-    html("ol", { class: "invitations" }, rows),
-    local && html("p", { class: "soft" }, "These work on this computer only. For other devices, start the server with --host, and open the address that it prints."),
-    more,
-  ).classList.add("medium");
+const complain = (message) => put("problem", message && capital(message));
+
+// An invitation's link, ready to copy. Browsers offer the clipboard only to a page on localhost or HTTPS.
+function linkField({ name, link }) {
+  const field = html("input", { readonly: "", value: new URL(link, location), "aria-label": `The invitation for ${name}`, focus: () => field.select() });
+  const copy = async ({ currentTarget: button }) => {
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  };
+  return html("div", { class: "row" }, field, navigator.clipboard && html("button", { class: "button", click: copy }, "Copy"));
 }
+
+const aboutInvitations = () => [
+  html("p", {}, "Send each friend their own invitation. It works once, and gives them a private link to their seat."),
+  ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) &&
+    html("p", { class: "soft" }, "These work on this computer only. For other devices, start the server with --host, and open the address that it prints."),
+];

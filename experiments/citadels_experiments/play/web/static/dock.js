@@ -1,134 +1,149 @@
 "use strict";
-// The dock: the question, the choices and the hand, or the final scores.
+// The dock: the question, the choices and the hand. A card can only be read; a move is always a button of its own.
 
-const NUMBER_KEYS = 9;
 const END_TURN = "end turn";
+const FIXED_KEYS = { "gather gold": "G", "gather cards": "D", "take income": "I", [END_TURN]: "E" };
+const OTHER_KEYS = "JKLMNOPQR";
 const SIGNS = {
   "gather gold": "gold", "take gold": "gold", "pay gold": "gold", "take income": "gold", bribe: "gold", borrow: "gold",
   "gather cards": "cards", "take cards": "cards", "pay cards": "cards",
   [END_TURN]: "done", done: "done", pass: "pass", refuse: "pass", confiscate: "magistrate", "reveal threat": "blackmailer",
 };
 const signed = (gold) => `${gold > 0 ? "+" : "\u2212"}${Math.abs(gold)} gold`;
+const priced = (words, { gold }) => (gold < 0 ? `${words} for ${-gold} gold` : words);
 
-class Dock {
-  // `actions` has choose(action), back(), hint() and review().
-  constructor(drawing, actions) {
-    this.drawing = drawing;
-    this.actions = actions;
+// `heading` and `aside` are text, `buttons` stand beside them, and `kind` names what the dock is showing.
+function fillDock({ kind, heading, aside, alerts = [], buttons, body }) {
+  byId("dock").dataset.showing = kind;
+  put(
+    "asking",
+    alerts.length > 0 && html("p", { class: "alerts" }, alerts.join(" ")),
+    html("h2", { id: "question", tabindex: -1, "data-key": "question" }, heading),
+    html("div", { class: "row" }, buttons),
+    aside && html("p", { id: "consequence" }, aside),
+  );
+  put("choices", body);
+}
+
+// One decision's choices. `choose(choice, event)` makes a move; without it they can only be looked at.
+// `marks` has { words, style } for some of the actions.
+class Choices {
+  constructor(drawing, { hand, set_aside: setAside, decision }, choose = null, marks = {}) {
+    Object.assign(this, { drawing, cards: hand, setAside, decision, choose, marks, all: decision?.choices ?? [] });
+    this.freeKeys = [...OTHER_KEYS];
   }
 
-  // A button for a choice. They are numbered in the order in which they are made.
+  // A digit always means a rank.
+  key({ action, card }) {
+    const facts = card && this.drawing.facts(card);
+    if (facts?.is_character) return action.startsWith("use ") ? "U" : String(facts.number);
+    return FIXED_KEYS[action] ?? this.freeKeys.shift();
+  }
+
   button(choice, style, ...content) {
-    const key = choice.action === END_TURN ? "E" : ++this.numbered <= NUMBER_KEYS && String(this.numbered);
+    const mark = this.marks[choice.action];
     const attributes = {
-      class: [style, choice.action === this.advice?.best && "best"], "data-action": choice.action, "data-key": choice.action,
-      "aria-keyshortcuts": key, click: (event) => this.actions.choose(choice.action, event),
+      class: [style, mark?.style], "data-action": choice.action, "data-key": choice.action, disabled: !this.choose && "",
+      click: (event) => this.choose(choice, event),
     };
-    return html("button", attributes, content, key && html("kbd", { "aria-hidden": "true" }, key));
+    return keyed(this.choose && this.key(choice), attributes, content, mark && html("span", { class: "chance" }, mark.words));
   }
 
-  chance({ action }) {
-    const value = this.advice?.actions.find((line) => line.action === action);
-    if (value) return html("span", { class: "chance" }, `${percent(value.win)} \u00b1 ${(100 * value.error).toFixed(1)}`);
-    return action === this.advice?.best && html("span", { class: "chance" }, "hint");
+  // The button on the sheet where a card is read.
+  confirmation(choice) {
+    const click = (event) => (closeSheets(), this.choose(choice, event));
+    return choice && this.choose && html("button", { class: "button main", "data-confirm": choice.action, click }, priced(choice.label, choice));
   }
+
+  // For `TableDrawing.draw`.
+  offer = ({ character, seat, district, coin }) => this.confirmation(this.all.find((choice) =>
+    character ? choice.card === character && !choice.action.startsWith("use ") : choice.city === seat && choice.card === district && choice.coin === coin));
 
   move(choice) {
     const card = choice.card && this.drawing.facts(choice.card);
     const type = choice.action.startsWith("type ") ? choice.action.slice(5) : card?.type;
     const sign = choice.seat !== null ? this.drawing.player(choice.seat)[0] : card?.is_character ? emblem(choice.card) : SIGNS[choice.action] && emblem(SIGNS[choice.action]);
-    const label = choice.action.startsWith("name ") ? card.title : choice.seat === null ? capital(choice.words) : choice.words;
-    const detail = present([choice.gold !== 0 && signed(choice.gold), choice.detail]).join(". ");
-    const words = html("span", {}, html("b", {}, choice.action.startsWith("type ") && `${TYPE_SIGNS[type]} `, label), detail && html("small", {}, detail), this.chance(choice));
-    return this.button(choice, ["move", type, choice.action === END_TURN && "last"], sign, words);
+    const isNaming = choice.shown === "name";
+    const detail = isNaming ? choice.in_vain : choice.detail.split(" Income:")[0];
+    const small = choice.action !== END_TURN && present([choice.gold !== 0 && signed(choice.gold), detail]).join(". ");
+    const words = html("span", { class: "words" }, html("b", {}, isNaming ? choice.label.replace(" the ", " ") : choice.label), small && html("small", {}, small));
+    return this.button(choice, ["move", type, choice.in_vain && "in-vain"], sign, words);
   }
 
-  card(choice) {
-    const price = choice.gold < 0 ? ` for ${-choice.gold} gold` : "";
-    const note = choice.action.startsWith("build ") ? `Build${price}` : choice.gold !== 0 && signed(choice.gold);
-    const face = this.drawing.face(choice.card, choice.coin);
-    return this.button(choice, ["card", this.drawing.facts(choice.card).type], face, note && html("span", { class: "note" }, note), this.chance(choice));
+  card(name, index, choice, obstacle) {
+    const coin = choice?.coin ?? false;
+    const read = () => this.drawing.explain(name, coin, obstacle, this.confirmation(choice));
+    return html(
+      "div", { class: ["card", this.drawing.facts(name).type, choice && "offered", obstacle && "barred"] },
+      html("button", { class: "face", "data-key": `read ${name} ${index}`, click: read }, this.drawing.face(name, coin)),
+      choice && this.button(choice, "take", html("span", {}, priced(choice.verb, choice), html("span", { class: "unseen" }, `: ${this.drawing.facts(name).title}`))),
+      obstacle && html("span", { class: "note" }, obstacle),
+    );
   }
 
-  hand(cards, choices, obstacles) {
-    return html("div", { id: "hand", class: "cards", role: "group", "aria-label": "Your hand" }, cards.map((name, index) => {
-      const choice = choices.find(({ card }) => card === name);
-      if (choice) return this.card(choice);
-      const why = obstacles[name];
-      const attributes = { class: ["card", this.drawing.facts(name).type, why && "barred"], "data-key": `hand ${index}`, click: () => this.drawing.explain(name, false, why) };
-      return html("button", attributes, this.drawing.face(name), why && html("span", { class: "note" }, why));
-    }));
+  chips(label, names) {
+    return html("div", { class: "row chips" }, html("span", { class: "soft" }, label), names.map((name, index) => this.drawing.chip(name, `${label} ${index}`)));
   }
 
-  choices({ hand, set_aside: setAside, decision }) {
-    const { choices = [], obstacles = {} } = decision ?? {};
-    const shown = (where) => choices.filter((choice) => choice.shown === where && choice.action !== END_TURN);
-    const group = (style, items) => items.length > 0 && html("div", { class: style }, items);
-    const chips = (label, names) => html("div", { class: "row" }, html("span", { class: "soft" }, label), names.map((name, index) => this.drawing.chip(name, `${label} ${index}`)));
-    const offered = shown("card");
+  hand(asChips) {
+    if (this.cards.length === 0 || asChips) return this.chips(this.cards.length > 0 ? "Your hand" : "Your hand is empty.", this.cards);
+    const choiceOf = (name) => this.all.find(({ shown, card }) => shown === "hand" && card === name);
+    const cards = this.cards.map((name, index) => this.card(name, index, choiceOf(name), this.decision?.obstacles[name]));
+    return html("div", { id: "hand", class: "cards", role: "group", "aria-label": "Your hand" }, cards);
+  }
+
+  endTurn() {
+    return this.all.filter(({ action }) => action === END_TURN).map((choice) => this.move(choice));
+  }
+
+  body() {
+    const shown = (where) => this.all.filter((choice) => choice.shown === where && choice.action !== END_TURN);
+    const group = (style, ...items) => present(items).length > 0 && html("div", { class: style }, items);
+    const [offered, naming] = [shown("card"), shown("name")];
+    const areCharacters = offered.some(({ card }) => this.drawing.facts(card).is_character);
     return [
       group("moves", shown("button").map((choice) => this.move(choice))),
-      group("moves naming", shown("name").map((choice) => this.move(choice))),
-      group(["cards", offered.some(({ card }) => this.drawing.facts(card).is_character) && "characters"], offered.map((choice) => this.card(choice))),
-      setAside.length > 0 && chips("Set aside", setAside),
-      hand.length === 0 ? chips("Your hand is empty.", []) : offered.length > 0 ? chips("Your hand", hand) : this.hand(hand, shown("hand"), obstacles),
+      naming.length > 0 && group("naming", this.decision.naming && html("p", {}, this.decision.naming), naming.map((choice) => this.move(choice))),
+      group(["cards", "offer", areCharacters && "characters"], offered.map((choice, index) => this.card(choice.card, index, choice))),
+      this.setAside.length > 0 && this.chips("Set aside", this.setAside),
+      this.hand(offered.length > 0),
     ];
   }
 
-  hint({ decision }) {
-    if (!this.advice) return null;
-    const { bot, best, actions, characters } = this.advice;
-    const words = decision.choices.find(({ action }) => action === best).words;
-    const guesses = characters.map(([seat, odds]) =>
-      `${this.drawing.guide.names[seat]}: ${odds.map(([name, chance]) => `${this.drawing.facts(name).title} ${percent(chance)}`).join(", ")}`);
-    return html(
-      "div", { id: "advice", role: "status" },
-      html("p", {}, `The bot ${bot} would choose: `, html("b", {}, words), ".", actions.length > 0 && " Each choice shows your chance of winning."),
-      guesses.length > 0 && html("p", {}, `Likely characters. ${guesses.join(" \u00b7 ")}`),
-    );
+  // Ending a turn loses its income and its abilities. If any is left that costs nothing, ask, and return true.
+  askBeforeEnding(end) {
+    const gains = this.all.filter(({ free }) => free);
+    const mayName = this.all.some(({ shown }) => shown === "name");
+    if (gains.length === 0 && !mayName) return false;
+    const left = [...gains.map(({ card }) => (card ? "used your character" : "taken your income")), ...(mayName ? ["named a character"] : [])];
+    openSheet(
+      "End your turn?",
+      html("p", {}, `You have not ${left.join(" or ")}. That costs nothing, and cannot be done later.`),
+      gains.map((choice) => this.confirmation({ ...choice, label: choice.gold > 0 ? `${choice.label}: ${signed(choice.gold)}` : choice.label })),
+      html("button", { id: "end-anyway", class: "button", click: (event) => (closeSheets(), end(event)) }, "End the turn anyway"),
+    ).classList.add("small");
+    return true;
   }
+}
 
-  standings({ scene: { table, seats } }) {
-    const guide = this.drawing.guide;
-    return [
-      html(
-        "div", { class: "row" },
-        html("button", { id: "review", class: "button main", click: this.actions.review }, "Review"),
-        html("a", { id: "watch", class: "button", href: `${location.pathname}/replay` }, "Replay"),
-        html("a", { class: "button", href: "/" }, "New table"),
-      ),
-      html("ol", { id: "standings" }, table.ending.order.map((seat) =>
-        html("li", { class: seat === table.winner && "winner" }, html("div", { class: "top" }, this.drawing.player(seat)), this.drawing.scoreLines(seats[seat])))),
-      html("p", { class: "soft saved" }, `The server has saved this game as ${guide.file}.`),
-    ];
-  }
+// A hint, as marks on the choices and as words.
+function hintMarks({ actions, level }) {
+  const marks = Object.fromEntries(level.map((action) => [action, { words: "hint", style: "best" }]));
+  for (const { action, win } of actions) marks[action] = { ...marks[action], words: percent(win) };
+  return marks;
+}
 
-  heading({ decision, scene: { table } }) {
-    const { seat, names, people } = this.drawing.guide;
-    if (decision) return decision.question;
-    if (table.ending) return table.winner === seat ? "You win!" : table.ending.verdict;
-    return people.includes(table.actor) ? `Waiting for ${names[table.actor]}` : `${names[table.actor]} is thinking`;
-  }
-
-  // `advice` is a hint for this decision, "pending" while the bot thinks, or null.
-  draw(state, alerts, advice) {
-    const { decision, scene } = state;
-    const pending = advice === "pending";
-    this.advice = pending ? null : advice;
-    this.numbered = 0;
-    byId("dock").classList.toggle("yours", decision !== null);
-    Object.assign(byId("dock").dataset, { decision: decision?.kind ?? (scene.table.ending ? "game_over" : ""), ticket: state.ticket });
-    put(
-      "asking",
-      alerts.length > 0 && html("p", { class: "alerts" }, alerts.join(" ")),
-      html("h2", { id: "question", tabindex: -1, "data-key": "question", class: !decision && !scene.table.ending && "thinking" }, this.heading(state)),
-      decision?.back && html("button", { id: "back", class: "button", "aria-keyshortcuts": "B", click: this.actions.back }, "Back", html("kbd", { "aria-hidden": "true" }, "B")),
-      decision?.choices.length > 1 && html(
-        "button", { id: "hint", class: ["button", pending && "thinking"], "data-key": "hint", "aria-keyshortcuts": "H", click: this.actions.hint },
-        pending ? "Thinking" : ["Hint", html("kbd", { "aria-hidden": "true" }, "H")],
-      ),
-      (decision?.choices ?? []).filter(({ action }) => action === END_TURN).map((choice) => this.move(choice)),
-    );
-    put("choices", scene.table.ending ? this.standings(state) : [this.hint(state), this.choices(state)]);
-  }
+function hintWords({ level, actions, characters }, { choices }, drawing) {
+  const labels = level.map((action) => choices.find((choice) => choice.action === action).label);
+  const guesses = characters.map(([seat, odds]) =>
+    `${drawing.guide.names[seat]}: ${odds.map(([name, chance]) => `${drawing.facts(name).title} ${percent(chance)}`).join(", ")}`);
+  const verdict =
+    labels.length === 1 ? ["Best: ", html("b", {}, labels[0]), "."]
+    : labels.length === choices.length ? html("b", {}, "These choices are level.")
+    : ["These are level: ", html("b", {}, listed(labels)), "."];
+  return html(
+    "div", { id: "advice", role: "status" },
+    html("p", {}, verdict, actions.length > 0 && " Each button shows your chance of winning after it."),
+    guesses.length > 0 && html("p", {}, `Likely characters. ${guesses.join(" \u00b7 ")}`),
+  );
 }

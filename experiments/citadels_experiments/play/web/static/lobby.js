@@ -14,28 +14,27 @@ const tableSize = () => Number(byId("form").elements.players.value);
 const places = () => [...byId("places").children].slice(0, tableSize());
 
 function place(seat) {
-  const bots = offer.bots.map(({ name }) => html("option", { value: name, selected: seat > 0 && name === offer.default_bot && "" }, `Bot: ${name}`));
-  const name = seat === 0 ? memory.read("name") : null;
+  const botWords = ({ name, level }) => (level === "custom" ? `Bot: ${name}` : `${capital(level)} bot (${name})`);
+  const bots = offer.bots.map((bot) => html("option", { value: bot.name, selected: seat > 0 && bot.name === offer.default_bot && "" }, botWords(bot)));
   return html(
     "li", { class: `seat-${seat}` },
-    html("span", { class: "dot", "aria-hidden": "true" }, seat),
-    html("select", { "aria-label": `Who sits in seat ${seat}`, disabled: seat === 0 && "" }, html("option", { value: PERSON }, seat ? "A friend" : "You"), bots),
-    html("input", { "aria-label": `The name in seat ${seat}`, maxlength: offer.max_name, placeholder: seat ? "Their name" : "Your name", value: name }),
+    html("span", { class: "dot", "aria-hidden": "true" }),
+    html("select", { id: `who-${seat}`, "aria-label": `Who player ${seat + 1} is`, disabled: seat === 0 && "" }, html("option", { value: PERSON }, seat ? "A friend" : "You"), bots),
+    html("input", { id: `name-${seat}`, "aria-label": `The name of player ${seat + 1}`, maxlength: offer.max_name, placeholder: seat ? "Their name" : "Your name" }),
     html("span", { class: "soft about" }),
   );
 }
 
-function numberField(label, key, { printed, low, high }) {
-  return html("label", {}, label, html("input", { type: "number", "data-rule": key, min: low, max: high, placeholder: printed ?? "usual" }));
+function numberField(label, key, { printed, low, high }, district = "") {
+  return html("label", {}, capital(label), html("input", { id: `${district}-${key}`, type: "number", "data-rule": key, min: low, max: high, placeholder: printed ?? "usual" }));
 }
 
 function addDistrict(name) {
   if (name && !byId("districts").querySelector(`[data-district="${name}"]`)) {
-    const fields = Object.entries(offer.districts[name]).map(([key, range]) => numberField(words(key), key, range));
+    const fields = Object.entries(offer.districts[name]).map(([key, range]) => numberField(key, key, range, name));
     const remove = html("button", { type: "button", class: "button", "aria-label": `Leave the ${offer.cards[name].title} as printed`, click: () => row.remove() }, "\u00d7");
     const row = html("li", { "data-district": name }, html("b", {}, offer.cards[name].title), fields, remove);
     byId("districts").append(row);
-    row.querySelector("input").focus();
   }
   byId("add-district").value = "";
 }
@@ -43,7 +42,9 @@ function addDistrict(name) {
 const typedNumbers = (parent) =>
   Object.fromEntries([...parent.querySelectorAll("[data-rule]")].filter(({ value }) => value !== "").map((field) => [field.dataset.rule, Number(field.value)]));
 
-const usesRank9 = () => offer.rank9[tableSize()] ?? byId("rank9").checked;
+const ruleSet = () => offer.rule_sets[byId("rules").value];
+const settledRank9 = () => offer.rank9[tableSize()] ?? (ruleSet().rank9 || null);
+const usesRank9 = () => settledRank9() ?? byId("rank9").checked;
 
 function update() {
   [...byId("places").children].forEach((row, seat) => {
@@ -55,9 +56,10 @@ function update() {
   });
   const cast = byId("cast-name").value;
   const ranks = usesRank9() ? 9 : 8;
-  byId("rank9-label").hidden = offer.rank9[tableSize()] !== null;
+  byId("rank9-label").hidden = settledRank9() !== null;
   byId("ranks").hidden = cast !== OWN_CAST;
   [...byId("ranks").children].forEach((label, index) => (label.hidden = index >= ranks));
+  put("changes", ruleSet().changes.map((change) => html("li", {}, change)));
   put("preview", (offer.casts[cast]?.[tableSize()] ?? []).slice(0, ranks).map((name) => drawing.chip(name, name)));
 }
 
@@ -75,22 +77,53 @@ function wantedTable() {
   };
 }
 
+// The last setup
+
+function rememberSetup() {
+  const fields = [...byId("form").querySelectorAll("select[id], input[id]")].map((field) => [field.id, field.type === "checkbox" ? field.checked : field.value]);
+  memory.write("setup", { players: tableSize(), districts: [...byId("districts").children].map((row) => row.dataset.district), fields });
+}
+
+// It may have been made for a server with other bots.
+function restoreSetup({ players, districts, fields }) {
+  byId("form").elements.players.value = players;
+  districts.filter((name) => name in offer.districts).forEach(addDistrict);
+  for (const [id, value] of fields) {
+    const field = byId(id);
+    if (field?.type === "checkbox") field.checked = value;
+    else if (field && (!field.options || [...field.options].some((option) => option.value === value))) field.value = value;
+  }
+  const { rules, house_rules: changes } = wantedTable();
+  byId("house").open = rules !== "official" || Object.keys(changes).length > 0;
+}
+
+// Starting
+
+function openInvitations(invitations, link) {
+  openSheet(
+    "Invite your friends",
+    aboutInvitations(),
+    html("ol", { class: "friends" }, invitations.map((guest) => html("li", {}, html("b", {}, guest.name), linkField(guest)))),
+    html("a", { id: "enter", class: "button main", href: link }, "Go to your seat"),
+  ).classList.add("medium");
+}
+
 async function start(event) {
   event.preventDefault();
   const wanted = wantedTable();
-  memory.write("name", wanted.seats[0].name);
   byId("start").disabled = true;
   put("start", "Dealing\u2026");
-  put("problem");
+  complain(null);
   const slow = setTimeout(() => put("start", "The bots are being compiled, which can take minutes the first time\u2026"), 4000);
   try {
-    const { names, links: [mine, ...guests] } = await request("/api/tables", wanted);
-    rememberTable(mine.link, { names, guests, status: "Round 1" });
-    if (guests.length === 0) location.assign(mine.link);
-    else openInvitations(guests, html("a", { id: "enter", class: "button main", href: mine.link }, "Go to your seat"));
+    const { names, links: [mine, ...invitations] } = await request("/api/tables", wanted);
+    rememberSetup();
+    rememberTable(mine.link, { names, invitations, status: "Round 1" });
+    if (invitations.length === 0) location.assign(mine.link);
+    else openInvitations(invitations, mine.link);
     drawTables();
   } catch (error) {
-    put("problem", capital(error.message));
+    complain(error.message);
   }
   clearTimeout(slow);
   byId("start").disabled = false;
@@ -115,14 +148,16 @@ async function openLobby() {
   put("places", Array.from({ length: sizes.at(-1) }, (_, seat) => place(seat)));
   put("cast-name", options([...presets, "random", OWN_CAST]));
   put("uniques", html("option", { value: "" }, "The cast's"), options([...presets, "random"]));
-  put("ranks", Array.from({ length: 9 }, (_, index) => html("label", {}, `Rank ${index + 1}`, html("select", {}, options(ofRank(index + 1), title)))));
-  put("rules", options(offer.rule_sets));
+  put("ranks", Array.from({ length: 9 }, (_, index) => html("label", {}, `Rank ${index + 1}`, html("select", { id: `rank-${index + 1}` }, options(ofRank(index + 1), title)))));
+  put("rules", options(Object.keys(offer.rule_sets)));
   put("numbers", Object.entries(offer.numbers).map(([key, range]) => numberField(range.label, key, range)));
   put("add-district", html("option", { value: "" }, "Choose one"), options(Object.keys(offer.districts), title));
   byId("add-district").addEventListener("change", ({ target }) => addDistrict(target.value));
   byId("form").addEventListener("change", update);
+  byId("form").addEventListener("input", () => complain(null));
   byId("form").addEventListener("submit", start);
   byId("form").addEventListener("invalid", () => (byId("house").open = true), true);
+  if (memory.read("setup")) restoreSetup(memory.read("setup"));
   byId("form").hidden = false;
   update();
 }
