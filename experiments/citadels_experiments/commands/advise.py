@@ -13,7 +13,6 @@ from citadels_env import Game, View
 from citadels_env.common.names import letters, whole_number
 from citadels_env.options import SEED_LIMIT
 from citadels_env.replays import FORMAT
-from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments.analysis import advise
 from citadels_experiments.analysis.advice import check_is_to_decide
 from citadels_experiments.analysis.searches import DEFAULT_BOT, DEFAULT_SEARCHES, analyst, checked_searches
@@ -23,6 +22,7 @@ from citadels_experiments.errors import users_mistake
 from citadels_experiments.play.advice.terminal import advice_parts, progress_bar
 from citadels_experiments.play.display.terminal import make_console
 from citadels_experiments.play.display.words import find_seat, seat_names
+from citadels_experiments.play.replay_files import open_replay
 from citadels_experiments.referee.building import build_here
 
 _DEALS = 64  # A position is loaded at least this often, to find what it leaves to chance.

@@ -8,12 +8,12 @@ import typer
 
 from citadels_env import ReplayError
 from citadels_env.common.files import write_atomic, write_private
-from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments._support.text import printable
 from citadels_experiments.errors import UserError
 from citadels_experiments.play.display.replay_text import replay_lines
 from citadels_experiments.play.display.terminal import make_console
 from citadels_experiments.play.display.words import find_seat, seat_names
+from citadels_experiments.play.replay_files import open_replay
 from citadels_experiments.play.replay_page import is_page, render_page
 
 

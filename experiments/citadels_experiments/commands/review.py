@@ -8,7 +8,6 @@ import typer
 
 from citadels_agents.specs import BotSpec
 from citadels_env.common.files import write_atomic
-from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments.analysis import review
 from citadels_experiments.analysis.searches import DEFAULT_BOT, DEFAULT_SEARCHES, analyst, checked_searches
 from citadels_experiments.commands._options import Analyst, AsJson, Searches, SearchSeed
@@ -17,6 +16,7 @@ from citadels_experiments.play.advice.charts import chart_page
 from citadels_experiments.play.advice.terminal import progress_bar, review_parts
 from citadels_experiments.play.display.terminal import make_console
 from citadels_experiments.play.display.words import find_seat, seat_names
+from citadels_experiments.play.replay_files import open_replay
 from citadels_experiments.referee.building import build_here
 
 

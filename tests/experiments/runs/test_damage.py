@@ -14,8 +14,8 @@ import pytest
 from citadels_agents import make_agent
 from citadels_agents.networks.model import weights_of
 from citadels_env import Game
-from citadels_experiments._support.replay_files import open_replay
 from citadels_experiments.dataset import open_dataset, searching, write_dataset, writing
+from citadels_experiments.play.replay_files import open_replay
 from citadels_experiments.solving.solve import SolveConfig, solve
 from citadels_experiments.study import StudyResults, run_study
 from citadels_experiments.tournament import Results, run_tournament

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from citadels_env import Replay
-from citadels_experiments._support.replay_files import seating_note
 from citadels_experiments.play.display.words import one_line
+from citadels_experiments.play.replay_files import seating_note
 
 _MEASURES = {"policy": "{:.0%}", "visits": "{:,.0f} visits", "values": "value {:.2f}"}
 """The keys of a note that give a number for each action, in the order that ranks the actions."""

@@ -8,12 +8,12 @@ from citadels_env import Replay
 from citadels_env.catalogue.cards import cards_for
 from citadels_env.positions import schema
 from citadels_env.replays import Frame
-from citadels_experiments._support.replay_files import options_of
 from citadels_experiments.play.display.endings import ending, forfeits
 from citadels_experiments.play.display.guide import changed_rules
 from citadels_experiments.play.display.notes import favourites, read_note, search_source
 from citadels_experiments.play.display.terminal import cards_text, event_lines
 from citadels_experiments.play.display.words import action_words, seat_names
+from citadels_experiments.play.replay_files import options_of
 
 
 def replay_lines(replay: Replay, seat: int | None = None) -> Iterator[Text]:

@@ -12,12 +12,12 @@ from citadels_agents.driving.seated_game import SeatedGame
 from citadels_agents.seats import BotError
 from citadels_env import Action, Game, Replay
 from citadels_env.replays import rewound
-from citadels_experiments._support.replay_files import SEATING_KEY
 from citadels_experiments.errors import UserError
 from citadels_experiments.play.display.words import seat_names
 from citadels_experiments.play.match.player import Player
 from citadels_experiments.play.match.save_file import SaveFile
 from citadels_experiments.play.match.saved_game import MatchSeats
+from citadels_experiments.play.replay_files import SEATING_KEY
 
 _SECONDS_BETWEEN_SAVES = 0.1  # Bots' moves are saved together, and always before anybody sees them.
 _UNDONE = ("game", "names", "seating", "players", "unsaved", "_moves", "_begun")

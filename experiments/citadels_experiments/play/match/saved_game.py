@@ -10,9 +10,9 @@ from pydantic import Field
 from citadels_agents.model_files import DEFAULT_MODEL, FIRST_MODEL
 from citadels_agents.specs import BotSpec
 from citadels_env import Game, Replay, ReplayError
-from citadels_experiments._support.replay_files import open_replay, seating_note
 from citadels_experiments.config_files import Settings, check_config
 from citadels_experiments.errors import UserError, check_version
+from citadels_experiments.play.replay_files import open_replay, seating_note
 
 SEATING_VERSION = 3
 

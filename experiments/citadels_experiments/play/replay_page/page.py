@@ -11,11 +11,11 @@ import jinja2
 from citadels_env import Replay
 from citadels_env.common.names import whole_number
 from citadels_env.positions import schema
-from citadels_experiments._support.replay_files import options_of
 from citadels_experiments.play.display import drawing
 from citadels_experiments.play.display.guide import page_guide
 from citadels_experiments.play.display.notes import search_source
 from citadels_experiments.play.display.words import one_line, seat_names
+from citadels_experiments.play.replay_files import options_of
 from citadels_experiments.play.replay_page.scenes import scenes
 
 _FOLDER = Path(__file__).parent

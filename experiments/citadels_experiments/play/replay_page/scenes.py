@@ -5,11 +5,11 @@ from typing import Any
 
 from citadels_env import Game, GameOptions, Replay, ReplayError
 from citadels_env.replays import Frame
-from citadels_experiments._support.replay_files import options_of
 from citadels_experiments.play.display.endings import forfeits
 from citadels_experiments.play.display.notes import read_note
 from citadels_experiments.play.display.scenes import Moment, Watcher
 from citadels_experiments.play.display.words import action_words, seat_names
+from citadels_experiments.play.replay_files import options_of
 
 
 def scenes(replay: Replay, viewers: Sequence[int | None]) -> Iterator[list[list[Any]]]:
