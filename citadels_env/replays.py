@@ -49,7 +49,10 @@ class Frame:
 
 
 def _start(seed: int, options: Mapping[str, Any], position: Mapping[str, Any] | None) -> Game:
-    return Game(seed, **options) if position is None else Game.from_position(position, seed, **options)
+    """The options hold all the house rules that were in force, so the position's own must not be added to them."""
+    if position is None:
+        return Game(seed, **options)
+    return Game.from_position({**position, "house_rules": options.get("house_rules")}, seed, **options)
 
 
 def rewound(game: Game) -> Game:
