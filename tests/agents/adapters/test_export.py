@@ -38,6 +38,38 @@ def test_a_model_file_can_be_the_opponent(tmp_path):
     assert np.array_equal(seen[0], seen[2])
 
 
+class TianshouStyle(nn.Module):
+    """As Tianshou's `Net` and `DiscreteActor` (versions 0.5 to 2.1) compute."""
+
+    def __init__(self, softmax, dueling):
+        super().__init__()
+        self.softmax, self.use_dueling = softmax, dueling
+        self.model, self.Q = nn.Sequential(nn.Linear(SIZE, 16), nn.ReLU()), nn.Linear(16, len(ACTIONS))
+        self.V = nn.Linear(16, 1) if dueling else None
+
+    def forward(self, obs, state=None, info=None):
+        features = self.model(obs)
+        logits = self.Q(features)
+        if self.use_dueling:
+            logits = logits - logits.mean(dim=1, keepdim=True) + self.V(features)
+        return logits.softmax(dim=-1) if self.softmax else logits, state
+
+
+@pytest.mark.parametrize(("softmax", "dueling"), [(False, False), (True, False), (False, True)])
+def test_a_network_that_returns_a_state_or_probabilities_as_tianshous_do_plays_its_policy(tmp_path, softmax, dueling):
+    theirs, game = TianshouStyle(softmax, dueling), Game(0)
+    export_policy(theirs, tmp_path / "model.safetensors")
+    view = game.view(game.actor)
+    output = theirs(torch.from_numpy(view.observation())[None])[0][0, view.legal_actions()]
+    expected = output / output.sum() if softmax else output.softmax(0)
+    assert list(make_agent(tmp_path).policy(view).values()) == pytest.approx(expected.tolist(), abs=1e-5)
+
+
+class Masking(nn.Sequential):
+    def forward(self, batch):
+        return super().forward(batch.obs).masked_fill(~batch.mask, -1e9)
+
+
 class Scaled(nn.Sequential):
     def forward(self, observation):
         return super().forward(observation * 2 - 1)
@@ -51,6 +83,8 @@ class Scaled(nn.Sequential):
         (network().append(nn.ReLU()), "cannot export the layers"),
         (network(size=50), "Pass the encoding"),
         (Scaled(*network()), "not that of its layers"),
+        (nn.Sequential(*network()[:2], nn.Softmax(1), *network()[2:]), "not that of its layers"),
+        (Masking(*network()), "export the part inside it"),
         ("model.zip", "expected a torch module"),
     ],
 )
