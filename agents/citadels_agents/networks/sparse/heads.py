@@ -9,12 +9,15 @@ import numpy as np
 
 from citadels_agents.networks.sparse.forward import ACTIONS
 from citadels_agents.networks.sparse.kernels import (
+    AHEAD,
     Matrix,
     Observations,
     Vector,
     add_rows,
     add_to_rows,
     dot_row,
+    fetch_numbers,
+    fetch_row,
     first_outside,
     zero,
 )
@@ -51,6 +54,8 @@ def forward(
     features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
     for index in range(len(observations)):
         seen, last, action = observations[index], units[index], 0
+        fetch_numbers(seen)
+        fetch_row(last, AHEAD, len(last))
         start = first_outside(seen, 0, 1, features)
         stop = first_outside(seen, start, features, features + value_row)
         if first_outside(seen, stop, 0, 1) < len(seen):
@@ -87,6 +92,9 @@ def backward(
     rows, scales = room.rows[:], room.scales[:]
     for index in range(len(observations)):
         seen, action, by_action = observations[index], 0, logit_slopes[index]
+        fetch_numbers(seen)
+        fetch_row(units[index], AHEAD, units.shape[1])
+        fetch_row(unit_slopes[index], AHEAD, units.shape[1])
         if len(wanted):
             by_action = room.by_action[:]
             wipe(by_action)

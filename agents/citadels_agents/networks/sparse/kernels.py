@@ -6,6 +6,7 @@ import numpy as np
 from numba import types
 
 from citadels_env.compiling import array_of, bits, jit, lowest
+from citadels_env.compiling.hardware import prefetch
 from citadels_env.compiling.vectors import (
     BLOCK,
     STRIP,
@@ -29,6 +30,21 @@ Halves = Annotated[Any, array_of(np.uint16)]  # bfloat16s, as `load` reads them
 Span = Annotated[slice, types.slice2_type]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
 Observations = Annotated[Any, array_of(np.int16, 2)]
+
+
+AHEAD = 4  # rows between the one at work and the one that is asked for
+
+
+@jit
+def fetch_numbers(row: Numbers) -> None:
+    """Start loading a row a little further down the same array."""
+    prefetch(row, AHEAD * row.nbytes, (AHEAD + 1) * row.nbytes)
+
+
+@jit
+def fetch_row(table: Vector, row: int, width: int) -> None:
+    """Start loading a row, which may lie past the table's end."""
+    prefetch(table, row * width * table.itemsize, (row + 1) * width * table.itemsize)
 
 
 @jit
