@@ -15,6 +15,7 @@ from citadels_agents import make_agent
 from citadels_agents.networks.model import weights_of
 from citadels_env import Game
 from citadels_experiments.dataset import open_dataset, searching, write_dataset, writing
+from citadels_experiments.exploit import exploit, settings_for
 from citadels_experiments.play.replay_files import open_replay
 from citadels_experiments.solving.solve import SolveConfig, solve
 from citadels_experiments.study import StudyResults, run_study
@@ -137,6 +138,16 @@ def solving(out, patch, stack):
     return Kind(lambda: solve(config, out), (lambda: make_agent(str(out)).policy(game.view(game.actor)),))
 
 
+def exact_exploit(out, patch, stack):
+    config = settings_for("random", out, overrides=["game.variant=tiny"])
+    return Kind(lambda: exploit("random", config, out, quiet=True))
+
+
+def trained_exploit(out, patch, stack):
+    config = tiny(samples=256)
+    return Kind(lambda: exploit("random", config, out, 4, quiet=True, method="train"), (lambda: weights(out),))
+
+
 def outcome(use, path):
     """What `use` gives, or None if it refuses by naming the file."""
     try:
@@ -146,7 +157,9 @@ def outcome(use, path):
         return None
 
 
-@pytest.mark.parametrize("make", [tournament, reply_log, training, study, tuning, dataset, solving])
+@pytest.mark.parametrize(
+    "make", [tournament, reply_log, training, study, tuning, dataset, solving, exact_exploit, trained_exploit]
+)
 def test_damage_gives_the_unbroken_result_or_names_the_file(make, tmp_path, monkeypatch):
     out, rng = tmp_path / "out", np.random.default_rng(27)
     with contextlib.ExitStack() as stack:
