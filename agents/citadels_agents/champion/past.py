@@ -85,11 +85,10 @@ class PastTable:
             self._gold[builder] += int(view.pending["price"]) * (view.decision == "confiscate")
 
     def position(self) -> dict[str, Any]:
+        seats = zip(self._gold, self._hands, self._cities, self._coins, self._completed, strict=True)
         players = [
             {"gold": gold, "hand": hand, "city": sorted(city), "beautified": sorted(coins), "completed": completed}
-            for gold, hand, city, coins, completed in zip(
-                self._gold, self._hands, self._cities, self._coins, self._completed, strict=True
-            )
+            for gold, hand, city, coins, completed in seats
         ]
         return {"tax_pot": self._tax_pot, "players": players}
 
