@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, known_keys
+from citadels_env.common.overrides import laid_over
 from citadels_env.compiling import bit, bits
 from citadels_env.engine import loading, play
 from citadels_env.engine.cards import BASICS, OF_RANK, UNIQUES_IN_PLAY, mask_of
@@ -29,10 +30,11 @@ class Loader:
         self._lay_table(self.position["chance"]["seed"] if self.position["chance"] else seed)
 
     def _merge(self, options: dict[str, Any]) -> GameOptions:
-        """An option outranks the position's own, unless it leaves the matter open."""
+        """An option outranks the position's own, unless it leaves the matter open. House rules add up."""
         if options.setdefault("players", len(self.players)) != len(self.players):
             raise ValueError(f"players={options['players']!r}, but the position has {len(self.players)} players")
-        options["house_rules"] = checked_house_rules(options.get("house_rules"))
+        given = checked_house_rules(options.get("house_rules")) or {}
+        options["house_rules"] = laid_over(self.position["house_rules"] or {}, given) or None
         for key in ("cast", "uniques", *RULE_OPTIONS):
             if self.position[key] is not None and options.get(key) in (None, RANDOM):
                 options[key] = self.position[key]

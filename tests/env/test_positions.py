@@ -80,3 +80,9 @@ def test_a_final_position_is_scored_as_it_stands():
 def test_an_impossible_position_is_refused_with_its_cause(position, message):
     with pytest.raises(ValueError, match=message):
         Game.from_position(position)
+
+
+def test_house_rules_that_are_passed_add_to_those_of_the_position():
+    position = {"house_rules": {"city_size": 5, "districts": {"castle": {"cost": 1}}}, "players": [{}, {}]}
+    numbers = Game.from_position(position, house_rules={"districts": {"Castle": {"points": 9}}}).options.numbers
+    assert (numbers.city_size, numbers.cost["castle"], numbers.points["castle"]) == (5, 1, 9)
