@@ -1,9 +1,11 @@
 """`python_citadels` against OpenSpiel's own checks, algorithms and bots."""
 
 import copy
+import multiprocessing
 import pickle
 import random
 import re
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from tests.env.secrets import CHOICES_MADE_IN_SECRET, with_other_secrets
 
 pyspiel = pytest.importorskip("pyspiel")
 
+from open_spiel.python import rl_environment  # noqa: E402
 from open_spiel.python.algorithms import evaluate_bots, outcome_sampling_mccfr  # noqa: E402
 from open_spiel.python.bots.uniform_random import UniformRandomBot  # noqa: E402
 from open_spiel.python.observation import make_observation  # noqa: E402
@@ -27,11 +30,14 @@ pytestmark = pytest.mark.integration
 
 
 def load(**parameters):
-    return pyspiel.load_game("python_citadels", {"rng_seed": 0, **parameters})
+    return pyspiel.load_game("python_citadels", parameters)
 
 
 def played(state, steps=10**6, seed=0):
+    """After the deal."""
     rng = random.Random(seed)
+    while state.play is None:
+        state.apply_action(rng.choice(state.legal_actions()))
     for _ in range(steps):
         if state.is_terminal():
             break
@@ -51,22 +57,44 @@ def shown(state, seat):
 
 @pytest.mark.parametrize("players", [2, 4, 8])
 def test_random_sim_test_passes(players):
-    pyspiel.random_sim_test(load(players=players, max_rounds=6), num_sims=1, serialize=False, verbose=False)
-    explicit = load(players=players, cast="random", uniques="random", max_rounds=1, explicit_chance=True)
+    pyspiel.random_sim_test(load(players=players, max_rounds=6, rng_seed=0), num_sims=1, serialize=False, verbose=False)
+    explicit = load(players=players, cast="random", uniques="random", max_rounds=1)
     pyspiel.random_sim_test(explicit, num_sims=1, serialize=True, verbose=False)
 
 
 def test_sampled_chance_deals_anew_each_time_and_repeats_from_its_seed():
-    game = load()
+    game = load(rng_seed=0)
     assert game.get_type().chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC
     assert game.new_initial_state().chance_outcomes() == [(0, 1.0)]
-    deals = [[str(one.new_initial_state().child(0)) for _ in range(5)] for one in (game, load(), load(rng_seed=-1))]
+    deals = [
+        [str(one.new_initial_state().child(0)) for _ in range(5)] for one in (game, load(rng_seed=0), load(rng_seed=1))
+    ]
     assert deals[0] == deals[1]
     assert len(set(deals[0] + deals[2])) == 10
 
 
-def test_with_explicit_chance_the_history_fixes_the_state():
-    game = load(explicit_chance=True)
+def first_hands(game, seed):
+    env = rl_environment.Environment(game)
+    env.seed(seed)
+    return [env.reset() and str(env.get_state) for _ in range(3)]
+
+
+def test_the_seed_of_an_environment_fixes_its_deals():
+    game = load()
+    assert first_hands(game, 1) == first_hands(game, 1) == first_hands(load(), 1)
+    assert len({*first_hands(game, 1), *first_hands(game, 2)}) == 6
+
+
+def test_workers_get_games_and_states_by_pickle_and_deal_by_their_own_seeds():
+    game, states = load(), [played(load(variant=name).new_initial_state(), 3) for name in ("none", "tiny")]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert list(pool.map(first_hands, [game] * 2, [1, 2])) == [first_hands(game, 1), first_hands(game, 2)]
+        assert list(map(str, pool.map(played, states))) == list(map(str, map(played, states)))
+
+
+@pytest.mark.parametrize("parameters", [{}, {"explicit_chance": True, "rng_seed": 0}])
+def test_the_history_fixes_the_state(parameters):
+    game = load(**parameters)
     assert game.get_type().chance_mode == pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC
     state, again = played(game.new_initial_state(), 60), game.new_initial_state()
     for action in state.history():
@@ -77,29 +105,56 @@ def test_with_explicit_chance_the_history_fixes_the_state():
 def test_it_is_the_engines_game_with_the_win_reward():
     state = played(load(players=3).new_initial_state())
     game = Game(state.play.game.seed, players=3)
-    for action in state.history()[1:]:
+    for action in state.history()[9:]:
         game.step(action)
     assert state.returns() == [1 if seat == game.winner else -0.5 for seat in range(3)]
     assert state.observation_tensor(1) == game.view(1).observation().tolist()
 
 
-@pytest.mark.parametrize("explicit", [False, True])
-def test_a_copy_made_in_any_way_goes_on_alike_and_leaves_the_original(explicit):
-    game = load(explicit_chance=explicit)
-    state = played(game.new_initial_state(), 70)
-    before = shown(state, 2)
-    copies = [state.clone(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+@pytest.mark.parametrize(("parameters", "steps"), [({"rng_seed": 0}, 70), ({}, 70), ({"variant": "mini"}, 4)])
+def test_a_copy_made_in_any_way_goes_on_alike_and_leaves_the_original(parameters, steps):
+    game = load(**parameters)
+    state = played(game.new_initial_state(), steps)
+    before = shown(state, 1)
+    copies = [state.clone(), copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
     copies.append(game.deserialize_state(state.serialize()))
-    ends = [(played(one).history(), shown(one, 2)) for one in copies]
-    assert shown(state, 2) == before
-    assert ends == [(played(state).history(), shown(state, 2))] * 4
+    ends = [(played(one).history(), shown(one, 1)) for one in copies]
+    assert shown(state, 1) == before
+    assert ends == [(played(state).history(), shown(state, 1))] * 5
 
 
-def test_a_pickled_game_goes_on_with_the_same_deals():
-    game = load()
+def test_each_copy_of_a_game_goes_on_with_the_same_series_of_deals():
+    game = load(rng_seed=0)
     played(game.new_initial_state(), 1)
-    twin = pickle.loads(pickle.dumps(game))
-    assert str(twin.new_initial_state().child(0)) == str(game.new_initial_state().child(0))
+    twins = [game, pickle.loads(pickle.dumps(game)), copy.copy(game), copy.deepcopy(game)]
+    assert len({str(twin.new_initial_state().child(0)) for twin in twins}) == 1
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {},
+        {"cast": "assassin,thief, magician,king,bishop,merchant,architect,warlord", "encoding": "(Compact)"},
+        {"cast": "First=Game", "rules": "warlord_opponents_only,\nwarlord_own_full_cost"},
+        {"house_rules": "city_size:5, districts.castle.cost:3"},
+        {"variant": "Tiny", "explicit_chance": True},
+    ],
+)
+def test_a_game_and_state_that_were_saved_load_however_the_parameters_were_typed(parameters):
+    game = load(**parameters)
+    state = played(game.new_initial_state(), 2)
+    loaded_game, loaded = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+    assert (loaded_game, loaded_game.options) == (game, game.options)
+    assert shown(played(loaded), 1) == shown(played(state), 1)
+
+
+def test_the_whole_game_refuses_to_give_an_information_state_tensor():
+    game = load()
+    state = played(game.new_initial_state(), 0)
+    assert not game.get_type().provides_information_state_tensor
+    for ask in (state.information_state_tensor, game.information_state_tensor_size):
+        with pytest.raises(pyspiel.SpielError, match="no information-state tensor"):
+            ask()
 
 
 def test_an_illegal_action_changes_nothing():
@@ -141,7 +196,7 @@ def test_a_seat_recalls_the_order_of_choices_that_leave_no_trace():
 
 
 def test_an_information_state_holds_every_earlier_event_and_choice():
-    state, rng, choices = played(load(cast="random").new_initial_state(), 1), random.Random(0), []
+    state, rng, choices = played(load(cast="random").new_initial_state(), 0), random.Random(0), []
     while not state.is_terminal():
         action = rng.choice(legal := state.legal_actions())
         if state.current_player() == 0 and len(legal) > 1:
@@ -185,6 +240,7 @@ def test_an_observer_that_the_game_cannot_give_is_refused():
         {"cast": "random", "uniques": "random", "rank9": True, "rules": {"warlord_opponents_only": True}},
         {"cast": Game(0).cast, "uniques": Game(0, cast="cunning_agents").uniques, "rank9": False},
         {"house_rules": {"city_size": 5, "districts": {"castle": {"cost": 3, "copies": 2}}}},
+        {"variant": "mini", "max_rounds": 100, "rules": "official", "house_rules": {"deck": {"market": 3}}},
     ],
 )
 def test_every_option_survives_a_game_string(options):
@@ -228,7 +284,7 @@ def test_an_openspiel_bot_at_our_table_gets_its_true_information_state_and_no_se
         def make_bot(self, game, seat, seed):
             return Recorder(seat, np.random.RandomState(seed))
 
-    state, agent, truth = played(load(max_rounds=3).new_initial_state(), 1), Agent(), []
+    state, agent, truth = played(load(max_rounds=3).new_initial_state(), 0), Agent(), []
     while not state.is_terminal():
         if state.current_player() != 0:
             played(state, 1, seed=len(state.history()))
@@ -262,5 +318,5 @@ def test_outcome_sampling_mccfr_runs_on_a_game_of_one_round():
     solver = outcome_sampling_mccfr.OutcomeSamplingSolver(load(players=2, max_rounds=1))
     for _ in range(3):
         solver.iteration()
-    policy = solver.average_policy().action_probabilities(load(players=2, max_rounds=1).new_initial_state().child(0))
+    policy = solver.average_policy().action_probabilities(played(load(players=2, max_rounds=1).new_initial_state(), 0))
     assert sum(policy.values()) == pytest.approx(1)

@@ -7,7 +7,6 @@ import pyspiel
 
 from citadels_agents.adapters.openspiel.game import CitadelsGame
 from citadels_agents.adapters.openspiel.parameters import to_parameters
-from citadels_agents.adapters.openspiel.recall import Play
 from citadels_agents.adapters.openspiel.state import CitadelsState
 from citadels_agents.registry import make_agent
 from citadels_agents.seats import Seat
@@ -47,7 +46,7 @@ class OpenSpielAgent:
             self._seat, self._choices = view.seat, []
             self._bot = self.make_bot(self._game, view.seat, int(rng.integers(2**31)))
         state = self._game.new_initial_state()
-        state.play = Play.sampled(view, self._choices, int(rng.integers(SEED_LIMIT)))
+        state.play = self._game.play_type.sampled(view, self._choices, int(rng.integers(SEED_LIMIT)))
         action = int(self._bot.step(state))
         self._choices.append(action)
         return action

@@ -1,16 +1,22 @@
 """The game as OpenSpiel knows it: its declared type, its sizes and its source of deals."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pyspiel
 
-from citadels_agents.adapters.openspiel.observer import Observer
-from citadels_agents.adapters.openspiel.parameters import ANY, DEFAULTS, to_options
-from citadels_agents.adapters.openspiel.state import SEED_DIGIT, SEED_DIGITS, CitadelsState
-from citadels_env import ACTIONS, observation_layout
-from citadels_env.common.names import whole_number
+from citadels_agents.adapters.openspiel.deals import ListedDeals, SampledDeals, SeedDigits
+from citadels_agents.adapters.openspiel.observer import RecallObserver, ViewObserver
+from citadels_agents.adapters.openspiel.parameters import DEFAULTS, UNSET, to_options, to_parameters
+from citadels_agents.adapters.openspiel.past import has_simple_rounds
+from citadels_agents.adapters.openspiel.recall import Play
+from citadels_agents.adapters.openspiel.state import CitadelsState
+from citadels_agents.adapters.openspiel.tree import Node
+from citadels_env import ACTIONS
+from citadels_env.common.names import lookup, whole_number
+from citadels_env.explicit import MAX_OUTCOMES, lists_chance
+from citadels_env.observations import ENCODINGS, encoder_for
 
 _Type = pyspiel.GameType
 
@@ -19,26 +25,26 @@ _Type = pyspiel.GameType
 _MAX_DECISIONS_PER_ROUND = 10 * 512
 
 
-def _game_type(chance_mode: pyspiel.GameType.ChanceMode) -> pyspiel.GameType:
+def _game_type(is_sampled: bool, has_recall_tensor: bool) -> pyspiel.GameType:
     return pyspiel.GameType(
         short_name="python_citadels",
         long_name="Python Citadels",
         dynamics=_Type.Dynamics.SEQUENTIAL,
-        chance_mode=chance_mode,
+        chance_mode=_Type.ChanceMode.SAMPLED_STOCHASTIC if is_sampled else _Type.ChanceMode.EXPLICIT_STOCHASTIC,
         information=_Type.Information.IMPERFECT_INFORMATION,
         utility=_Type.Utility.ZERO_SUM,
         reward_model=_Type.RewardModel.TERMINAL,
         max_num_players=8,
         min_num_players=2,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=has_recall_tensor,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=DEFAULTS,
     )
 
 
-GAME_TYPE = _game_type(_Type.ChanceMode.SAMPLED_STOCHASTIC)
+GAME_TYPE = _game_type(is_sampled=False, has_recall_tensor=False)
 
 
 class CitadelsGame(pyspiel.Game):
@@ -46,36 +52,41 @@ class CitadelsGame(pyspiel.Game):
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         parameters = {**DEFAULTS, **(parameters or {})}
-        options, explicit = to_options(parameters), parameters["explicit_chance"]
+        options, encoding = to_options(parameters), lookup(parameters["encoding"], ENCODINGS, "encoding")
+        encoder_for(encoding, options)  # refuses a pair that does not fit
+        seed = whole_number(parameters["rng_seed"], "rng_seed", UNSET)
+        is_sampled = seed != UNSET and not parameters["explicit_chance"]
+        is_listed = not is_sampled and lists_chance(options)
+        deals = SampledDeals(options, seed) if is_sampled else (ListedDeals if is_listed else SeedDigits)(options)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(ACTIONS),
-            max_chance_outcomes=SEED_DIGIT if explicit else 1,
+            max_chance_outcomes=MAX_OUTCOMES if is_listed else len(deals.outcomes),
             num_players=options.players,
             min_utility=-1 / (options.players - 1),
             max_utility=1.0,
             utility_sum=0.0,
             max_game_length=options.max_rounds * _MAX_DECISIONS_PER_ROUND,
         )
-        super().__init__(_game_type(_Type.ChanceMode.EXPLICIT_STOCHASTIC) if explicit else GAME_TYPE, info, parameters)
-        self.options, self.explicit_chance, self.encoding = options, explicit, parameters["encoding"]
-        self.layout = observation_layout(self.encoding, **options.as_dict())
-        seed = whole_number(parameters["rng_seed"], "rng_seed", ANY)
-        self.rng = np.random.default_rng(None if seed == ANY else seed)
+        standard = parameters | to_parameters(options) | {"encoding": encoding}
+        super().__init__(_game_type(is_sampled, has_simple_rounds(options)), info, standard)
+        self.options, self.encoding, self.deals = options, encoding, deals
+        self.play_type = Node if is_listed else Play
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """OpenSpiel's own pickling asks a sampled game for its generator in a way that Python cannot answer."""
-        return type(self), (self.get_parameters(),), self.rng
+        """OpenSpiel's own pickling loses Python's attributes, and with them the place in a series of deals."""
+        series = {"deals": copy.deepcopy(self.deals)} if isinstance(self.deals, SampledDeals) else None
+        return type(self), (self.get_parameters(),), series
 
-    def __setstate__(self, rng: np.random.Generator) -> None:
-        self.rng = rng
+    def __setstate__(self, series: dict[str, Any]) -> None:
+        vars(self).update(series)
 
     def new_initial_state(self) -> CitadelsState:
         return CitadelsState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return SEED_DIGITS if self.explicit_chance else 1
+        return self.deals.moves + (self.max_game_length() if self.play_type is Node else 0)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> Observer | None:
+    def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> Any:
         """Only a seat's own observation and information state exist. For other kinds OpenSpiel expects None."""
         if isinstance(iig_obs_type, Mapping):  # how C++ asks for the default observer
             iig_obs_type, params = None, iig_obs_type
@@ -84,4 +95,4 @@ class CitadelsGame(pyspiel.Game):
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
             return None
-        return Observer(self.layout, self.encoding, kind.perfect_recall)
+        return RecallObserver(self.options) if kind.perfect_recall else ViewObserver(self.options, self.encoding)

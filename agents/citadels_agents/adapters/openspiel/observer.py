@@ -1,24 +1,44 @@
 """What a seat observes, in the form that OpenSpiel asks for. It reads views alone."""
 
 import numpy as np
+import pyspiel
 
+from citadels_agents.adapters.openspiel.past import PastTensor, has_simple_rounds
 from citadels_agents.adapters.openspiel.state import CitadelsState
-from citadels_env import Layout
+from citadels_env import GameOptions, observation_layout
+
+_UNDEALT = "You are Player {}. The cards are not dealt yet."
 
 
-class Observer:
-    """With perfect recall there is a string but no tensor, since a seat's past has no useful bound."""
-
-    def __init__(self, layout: Layout, encoding: str, perfect_recall: bool) -> None:
-        self._encoding, self._perfect_recall = encoding, perfect_recall
-        self.tensor = None if perfect_recall else np.zeros(layout.size, np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor}
+class ViewObserver:
+    def __init__(self, options: GameOptions, encoding: str) -> None:
+        self._encoding = encoding
+        self.tensor = np.zeros(observation_layout(encoding, **options.as_dict()).size, np.float32)
+        self.dict = {"observation": self.tensor}
 
     def set_from(self, state: CitadelsState, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = state.view(player).observation(self._encoding) if state.play else 0
+        self.tensor[:] = state.view(player).observation(self._encoding) if state.play else 0
 
     def string_from(self, state: CitadelsState, player: int) -> str:
-        if state.play is None:
-            return f"You are Player {player}. The cards are not dealt yet."
-        return state.play.information_state(player) if self._perfect_recall else str(state.view(player))
+        return str(state.view(player)) if state.play else _UNDEALT.format(player)
+
+
+class RecallObserver:
+    """With perfect recall there is always a string, but a tensor only where rounds are simple."""
+
+    def __init__(self, options: GameOptions) -> None:
+        self._past = PastTensor(options) if has_simple_rounds(options) else None
+        self.tensor, self.dict = (self._past.tensor, self._past.parts) if self._past else (None, {})
+
+    def set_from(self, state: CitadelsState, player: int) -> None:
+        if self._past is None:
+            raise pyspiel.SpielError(
+                "this game has no information-state tensor, since a seat's past has no useful bound: "
+                "use observation_tensor(), or the variant tiny or mini"
+            )
+        self._past.tensor[:] = 0
+        if state.play:
+            self._past.write(state.view(player))
+
+    def string_from(self, state: CitadelsState, player: int) -> str:
+        return state.play.information_state(player) if state.play else _UNDEALT.format(player)

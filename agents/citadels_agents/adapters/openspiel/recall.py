@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from citadels_env import ACTIONS, Game, View
+from citadels_env import ACTIONS, Action, Game, View
 
 
 class _Log(NamedTuple):
@@ -12,6 +12,10 @@ class _Log(NamedTuple):
 
 
 class Play:
+    """All luck after the deal is in the game's seed, so chance has no further move."""
+
+    outcomes = ()
+
     def __init__(self, game: Game) -> None:
         self.game = game
         # By seat. A forced move is left out: it says nothing, and a tournament need not ask a bot for it.
@@ -39,11 +43,25 @@ class Play:
         play._logs = {reader: own if reader == seat else public for reader in range(view.players)}
         return play
 
-    def step(self, action: int) -> None:
+    @property
+    def actor(self) -> int | None:
+        return self.game.actor
+
+    @property
+    def legal(self) -> Sequence[Action]:
+        return self.game.legal_actions()
+
+    @property
+    def winner(self) -> int | None:
+        return self.game.winner
+
+    def after(self, action: int) -> Self:
+        """This same play, one action on."""
         seat, is_choice = self.game.actor, len(self.game.legal_actions()) > 1
         self.game.step(action)
         if is_choice and seat is not None:
             self.choices[seat] += (action,)
+        return self
 
     def information_state(self, seat: int) -> str:
         """The log alone would not do: some choices make no event, and others lose their order."""
