@@ -5,8 +5,8 @@ These names can deal a game and read its secrets, so no bot may use them. They a
 
 from citadels_env.engine.cards import ALL_BASICS
 from citadels_env.engine.districts.building import MONUMENT_CITY_LIMIT
-from citadels_env.engine.encoding import Vector, write_mask
-from citadels_env.engine.loops.batch import BatchSettings, Masks
+from citadels_env.engine.encoding import Vector, write_secrets
+from citadels_env.engine.loops.batch import BatchSettings, observe
 from citadels_env.engine.loops.bots import NO_BOT, Bots, Parameters, SeatedBots, bot_choice, seed_bots
 from citadels_env.engine.loops.choices import Choice, Cursor, write_choices
 from citadels_env.engine.loops.games import next_choice
@@ -22,7 +22,6 @@ __all__ = [
     "Bots",
     "Choice",
     "Cursor",
-    "Masks",
     "Parameters",
     "SeatedBots",
     "Setup",
@@ -30,8 +29,9 @@ __all__ = [
     "bot_choice",
     "new_game",
     "next_choice",
+    "observe",
     "seed_bots",
     "was_cut_short",
     "write_choices",
-    "write_mask",
+    "write_secrets",
 ]

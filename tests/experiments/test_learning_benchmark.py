@@ -10,7 +10,9 @@ pytestmark = pytest.mark.integration
 
 def test_both_trainers_are_timed_collecting_and_end_to_end():
     pytest.importorskip("sb3_contrib")
-    collecting, whole, sparse, beside_peer, *parts = compare(quick=True)
+    collecting, whole, sparse, _, beside_peer, *parts, own, mmd, rnad, rnad_alone = compare(quick=True)
+    assert [(row["ratio"] > 0, row["target"]) for row in (own, mmd, rnad_alone)] == [(True, 0.6)] * 3
+    assert rnad["peer"] == own["peer"]
     for side in ("ours", "peer"):
         assert collecting[side] > whole[side] > 0  # Collecting is a part of the whole.
     assert (whole["ratio"], collecting["target"], whole["target"]) == (whole["ours"] / whole["peer"], 5, 1.5)

@@ -1,19 +1,24 @@
-"""Training speed: our PPO against sb3-contrib's MaskablePPO on equal terms, and sparse self-play against both."""
+"""Training speed: our PPO against sb3-contrib's MaskablePPO on equal terms, sparse self-play, and other algorithms."""
 
 import importlib.util
 import statistics
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+from unittest.mock import patch
+
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from citadels_agents import make_agent
 from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.dense import relu_layers
+from citadels_agents.ppo import Spaces, SparseNetwork
 from citadels_env import play_games
 from citadels_experiments.benchmarks.rows import Row, make_row
 from citadels_experiments.benchmarks.timing import Effort, Work, median_rates
 from citadels_experiments.config_files import load_config
-from citadels_experiments.training import TrainConfig, Trainer
+from citadels_experiments.training import Minibatch, Rollout, TrainConfig, Trainer
 
 OPPONENT = "heuristic"
 HIDDEN = [128, 128]
@@ -21,6 +26,7 @@ MINIBATCH, EPOCHS, LEARNING_RATE = 1024, 1, 3e-4
 OUR_ENVS, PLAIN_ENVS = 256, 8
 TARGETS = {"PPO, collecting": 5.0, "PPO, end to end": 1.5}
 SPARSE, DENSE = "selfplay_quick", "ppo_quick"  # shipped configs
+_AIM_SAMPLES = 450_000  # a second, on one core
 _AIM_GAMES = 250  # a second, for a table of shipped networks
 
 
@@ -132,12 +138,13 @@ def compare(quick: bool) -> list[Row]:
             f"({median['batched']:,.0f} on a CitadelsVecEnv of {OUR_ENVS})"
         )
         rows.append(make_row(name, ours, "MaskablePPO", peer, target, unit="samples/s", notes=f"{setup}; {about_peer}"))
-    return [*rows, *_self_play_rows(collecting, whole)]
+    return [*rows, *_self_play_rows(collecting, whole), *other_algorithms(repeats)]
 
 
 def _self_play_rows(collecting: Mapping[str, float], whole: Mapping[str, float]) -> Iterator[Row]:
     name, peer = f"Sparse self-play, {SPARSE}", whole.get("batched")
     yield make_row(name, whole[SPARSE], f"dense, {DENSE}", whole[DENSE], 4.0, unit="samples/s")
+    yield make_row(f"{name}, beside the aim", whole[SPARSE], "the aim", _AIM_SAMPLES, 1.0, unit="samples/s")
     yield make_row(f"{name}, beside SB3", whole[SPARSE], "MaskablePPO, CitadelsVecEnv", peer, None, unit="samples/s")
     nanoseconds = {
         "collecting": {path: 1e9 / collecting[path] for path in (SPARSE, DENSE)},
@@ -145,6 +152,50 @@ def _self_play_rows(collecting: Mapping[str, float], whole: Mapping[str, float])
     }
     for part, times in nanoseconds.items():
         yield make_row(f"{name}, {part}", times[SPARSE], f"dense, {DENSE}", times[DENSE], None, unit="ns a sample")
+
+
+class Guesser(SparseNetwork):
+    """With `guessing`, the manual's example of a head and a loss of one's own."""
+
+    def __init__(self, spaces: Spaces, hidden: tuple[int, ...] = (128, 128)) -> None:
+        super().__init__(spaces, hidden)
+        self.guess = nn.Linear(hidden[-1], 9)
+
+    def forward(self, observation: Tensor) -> Any:
+        units = self.trunk(observation)
+        return *self.heads(observation, units), {"ranks": self.guess(units)}
+
+
+def guessing(batch: Minibatch) -> Tensor:
+    return batch.loss + binary_cross_entropy_with_logits(batch.heads["ranks"], batch.secrets["characters"][:, 1]) / 2
+
+
+def other_algorithms(repeats: int) -> list[Row]:
+    """Each against built-in PPO: medians of interleaved updates in CPU time, after one that is not counted."""
+    changes = {
+        "ppo": [],
+        "A head and a loss of one's own": [f"network={__name__}:Guesser", f"loss={__name__}:guessing"],
+        "mmd": ["algorithm=mmd"],
+        "rnad": ["algorithm=rnad"],
+    }
+    works = {name: _updates(Trainer(load_config(SPARSE, TrainConfig, each))) for name, each in changes.items()}
+    rated_by, passes = Rollout.rated_by, 0.0
+
+    def timed_pass(*arguments: Any) -> Any:
+        nonlocal passes
+        start, ratings = time.process_time(), rated_by(*arguments)
+        passes += time.process_time() - start
+        return ratings
+
+    rates = median_rates(works, Effort(repeats, 0.01))
+    with patch.object(Rollout, "rated_by", timed_pass):
+        alone = {"rnad, apart from its reference's passes": works["rnad"]}
+        rates |= median_rates(alone, Effort(repeats, 0.01), lambda: time.process_time() - passes)
+    ppo = rates.pop("ppo")
+    return [
+        make_row(f"{name}, {SPARSE}", rate, "built-in PPO", ppo, None if name == "rnad" else 0.6, unit="samples/s")
+        for name, rate in rates.items()
+    ]
 
 
 def two_threads(effort: Effort) -> Row:

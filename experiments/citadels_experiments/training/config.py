@@ -21,8 +21,9 @@ from pydantic import (
 from citadels_agents.driving.naming import BUILT_IN
 from citadels_agents.networks.dense import MAX_LAYERS, MAX_WIDTH
 from citadels_agents.specs import BotSpec, describe
-from citadels_env import GameOptions
-from citadels_env.common.names import letters
+from citadels_env import ACTIONS, Action, GameOptions
+from citadels_env.common.names import letters, lookup
+from citadels_env.common.overrides import laid_over
 from citadels_env.common.rewards import REWARDS
 from citadels_env.observations import ENCODINGS
 from citadels_experiments.config_files import Settings
@@ -32,12 +33,21 @@ from citadels_experiments.errors import users_mistake
 
 SELF, PAST = "self", "past"
 MAX_SAMPLES, MAX_ROLLOUT, MAX_ENVS, MAX_GAMES = 10**13, 50_000_000, 200_000, 10_000_000
-# The first release's folders lack these keys, so at their defaults they are left out of a run's identity.
-_LATER_KEYS = ("advantage_filter", "loss", "sequence")
+# Earlier releases' folders lack these keys, so at their defaults they are left out of a run's identity.
+_LATER_KEYS = ("advantage_filter", "loss", "sequence", "algorithm", "entropy_for", "overlap")
+ALGORITHM_NAMES = ("ppo", "mmd", "rnad")
 
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Widths = Annotated[list[Annotated[int, Field(gt=0, le=MAX_WIDTH)]], Field(min_length=1, max_length=MAX_LAYERS)]
+
+
+def verb_of(action: Action) -> str:
+    """The first word of its name, such as "pick" or "build"."""
+    return str(action).partition(" ")[0]
+
+
+Verb = Annotated[str, one_of(sorted({verb_of(action) for action in ACTIONS}), "first word of an action")]
 
 
 class Schedule(Settings):
@@ -54,9 +64,13 @@ class Schedule(Settings):
     def at(self, progress: float) -> float:
         return self.start + (self.end - self.start) * progress
 
+    @property
+    def peak(self) -> float:
+        return max(self.start, self.end)
+
 
 class Component(Settings):
-    """A network or a loss: its type, and any other keys as the parameters of that type."""
+    """A network, an algorithm or a loss: its type, and any other keys as the parameters of that type."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -159,6 +173,7 @@ class TrainConfig(BotSettings):
     snapshots: Snapshots = Snapshots()
     allow_mcts: bool = False
 
+    algorithm: Component = Component(type="ppo")
     network: Component = Component(type="mlp")
     privileged_critic: Widths | None = None
     loss: Component | None = None
@@ -168,10 +183,12 @@ class TrainConfig(BotSettings):
     envs: PositiveInt = Field(256, le=MAX_ENVS)
     rollout: PositiveInt = Field(16_384, le=MAX_ROLLOUT)
     minibatch: PositiveInt = 1024
+    overlap: bool = False  # whether each rollout is played during the update before it
     epochs: PositiveInt = Field(1, le=1000)
     sequence: PositiveInt = Field(16, le=10_000)  # decisions, through which a recurrent network's gradient flows
     learning_rate: Schedule = Schedule(start=0.002, end=0)
     entropy: Schedule = Schedule(start=0.05, end=0.01)
+    entropy_for: dict[Verb, Schedule] = Field(default_factory=dict)  # where such an action is on offer
     discount: Fraction = 1.0
     gae_lambda: Fraction = 0.8
     advantage_filter: Annotated[float, Field(gt=0, le=1)] = 1.0  # the share of the samples that is learned from
@@ -184,6 +201,15 @@ class TrainConfig(BotSettings):
     keep_every: PositiveInt | None = None  # samples
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     threads: Annotated[int, Field(ge=1, le=1024)] = 1
+
+    @field_validator("algorithm")
+    @classmethod
+    def _known_algorithm(cls, algorithm: Component) -> Component:
+        if ":" in algorithm.type:
+            return algorithm
+        if algorithm.type.endswith(".py"):
+            raise ValueError(f"name the algorithm's class too, as in {algorithm.type + ':Mine'!r}")
+        return algorithm.model_copy(update={"type": lookup(algorithm.type, ALGORITHM_NAMES, "algorithm")})
 
     @model_validator(mode="after")
     def _check_tables(self) -> Self:
@@ -234,16 +260,19 @@ class TrainConfig(BotSettings):
         """Whether rollouts carry the privileged state."""
         return bool(self.privileged_critic or self.loss)
 
+    def own_code(self) -> dict[str, Component]:
+        """Those of the network, the algorithm and the loss that are a user's, by key."""
+        parts = {"network": self.network, "algorithm": self.algorithm, "loss": self.loss}
+        return {key: part for key, part in parts.items() if part and (key == "loss" or ":" in part.type)}
+
     def check_encoding(self) -> None:
         """Raise a ValueError if other keys rule out the encoding."""
         if self.encoding == "compact" and len(self.tables) > 1:
             raise ValueError("the compact encoding describes one table; mixing tables needs `encoding: universal`")
-        if self.privileged_critic and self.encoding == "sparse":
-            raise ValueError("privileged_critic needs a dense encoding")
 
     def table_options(self) -> list[dict[str, Any]]:
         """The game options of each table: its own keys laid over those of `game`."""
-        return [self.game | table for table in self.tables or [{}]]
+        return [laid_over(self.game, table) for table in self.tables or [{}]]
 
     def opponents(self) -> dict[str, float]:
         """The members of the league that have a share."""
@@ -270,8 +299,12 @@ class TrainConfig(BotSettings):
     def identity(self) -> dict[str, Any]:
         """What decides the outcome of training. The other keys may change when a run is resumed."""
         free = {"version", "evaluation", "checkpoint_every", "keep_every", "device", "threads", "allow_mcts"}
-        unused = {key for key in _LATER_KEYS if getattr(self, key) == type(self).model_fields[key].default}
-        return self.model_dump(mode="json", exclude=free | unused | BotSettings.model_fields.keys())
+        defaults = type(self).model_construct()
+        unused = {key for key in _LATER_KEYS if getattr(self, key) == getattr(defaults, key)}
+        identity = self.model_dump(mode="json", exclude=free | unused | BotSettings.model_fields.keys())
+        # In earlier releases a table's house rules replaced those of `game`, so such a run cannot be resumed.
+        is_as_before = self.table_options() == [self.game | table for table in self.tables or [{}]]
+        return identity if is_as_before else identity | {"merged_tables": True}
 
     def _agent(self, name: str) -> Any:
         return {"type": self.agents[name].type, **self.agents[name].parameters} if name in self.agents else name

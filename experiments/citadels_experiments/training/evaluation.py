@@ -8,9 +8,10 @@ import numpy as np
 from scipy.stats import binomtest
 
 from citadels_env.common.names import whole_number
+from citadels_experiments.training.collector import Collector
 from citadels_experiments.training.config import MAX_GAMES
 from citadels_experiments.training.policy import Policy
-from citadels_experiments.training.seating import SeatedGames, Seating
+from citadels_experiments.training.seating import Seating
 
 _ROWS = 256
 
@@ -38,21 +39,15 @@ def evaluate(
     tables: Sequence[Mapping[str, Any]] = ({},),
     encoding: str = "universal",
     seed: int = 0,
+    threads: int = 1,
 ) -> Evaluation:
     """Play `games` games, shared among the tables and seats. The policy samples its actions, as in training."""
     rng, games = np.random.default_rng(seed), whole_number(games, "games", 1, MAX_GAMES)
-    rows = min(games, _ROWS)
-    seated = SeatedGames(Seating.against(opponent, tables, rows), int(rng.integers(2**62)), encoding, reward="win")
-    seats = seated.learns.argmax(axis=1)
-    # Each row owes a fixed number of games. Stopping at a total would favour the games that end soonest.
-    owed = games // rows + (np.arange(rows) < games % rows)
-    par = float(owed @ (1 / seated.players)) / games
-    wins = 0
-    while owed.any():
-        deciding = seated.learner_rows()
-        seated.step(deciding, seated.ask(policy, deciding, rng) if len(deciding) else deciding, rng)
-        counted = np.flatnonzero(seated.out.terminated & (owed > 0))
-        wins += int(np.count_nonzero(seated.out.rewards[counted, seats[counted]] > 0))
-        owed[counted] -= 1
+    collector = Collector(Seating.against(opponent, tables, min(games, _ROWS)), encoding=encoding, threads=threads)
+    wins, shares = 0, 0.0
+    for played in range(0, games, _ROWS):
+        results = collector.results(policy, min(games - played, _ROWS), rng)
+        wins += int(results["won"].sum())
+        shares += float((1 / collector.plan.players[results["row"]]).sum())
     low, high = binomtest(wins, games).proportion_ci(method="wilson")
-    return Evaluation(games, wins / games, float(low), float(high), par)
+    return Evaluation(games, wins / games, float(low), float(high), shares / games)

@@ -1,13 +1,19 @@
 """The network that a run begins with: the config's, with random weights, or that of `start_from`."""
 
+from functools import partial
+
+import torch
+
 from citadels_agents.model_files import model_path, using_default_model
 from citadels_agents.networks.model import NETWORKS, Model
+from citadels_agents.networks.outputs import run_network
 from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
 from citadels_experiments.errors import users_mistake
 from citadels_experiments.training.config import Component, TrainConfig
+from citadels_experiments.training.processes import choose_device
 from citadels_experiments.training.sizes import check_sizes
 
 
@@ -18,6 +24,24 @@ def first_model(config: TrainConfig) -> tuple[Model, TrainConfig]:
             return _new_model(config), config
     with users_mistake("start_from"):
         return _inherited(config)
+
+
+def device_for(config: TrainConfig, local_rank: int = 0) -> torch.device:
+    """The config's device. A GPU must pass a trial step, since not every build of torch has every operation there."""
+    return choose_device(config.device, partial(_fault_on, config), local_rank)
+
+
+def _fault_on(config: TrainConfig, device: torch.device) -> str | None:
+    with torch.random.fork_rng(devices=[]):
+        model = first_model(config)[0]
+    try:
+        network = model.network.to(device).eval()
+        outputs = run_network(network, torch.from_numpy(model.spaces.blank(2)).to(device), None)
+        (outputs.logits.log_softmax(dim=1).sum() + outputs.values.sum()).backward()
+        torch.optim.Adam(network.parameters()).step()
+    except Exception as error:
+        return str(error) or type(error).__name__
+    return None
 
 
 def _new_model(config: TrainConfig) -> Model:

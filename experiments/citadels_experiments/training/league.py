@@ -27,7 +27,7 @@ class League:
 
     def __init__(self, config: TrainConfig, network: nn.Module, bots: Mapping[str, Any]) -> None:
         self._network = network
-        self._past = Policy(copy.deepcopy(network).eval()) if PAST in config.opponents() else None
+        self.past = Policy(copy.deepcopy(network).eval()) if PAST in config.opponents() else None
         self._pool: deque[dict[str, np.ndarray]] = deque(maxlen=config.snapshots.keep)
         self.remember()
 
@@ -43,18 +43,18 @@ class League:
             if name == SELF:
                 self.seatings += [Seating(tables[row % len(tables)]) for row in range(rows)]
             else:
-                self.seatings += Seating.against(self._past if name == PAST else bots[name], tables, rows)
+                self.seatings += Seating.against(self.past if name == PAST else bots[name], tables, rows)
             self.names += [name] * rows
 
     def remember(self) -> None:
         """Add the network as it is now to the pool, in place of the oldest snapshot if the pool is full."""
-        if self._past is not None:
+        if self.past is not None:
             self._pool.append(weights_of(self._network))
 
     def draw_past(self, rng: np.random.Generator) -> None:
         """Choose the snapshot that plays as `past` during the next rollout."""
-        if self._past is not None:
-            load_weights(self._past.network, self._pool[rng.integers(len(self._pool))])
+        if self.past is not None:
+            load_weights(self.past.network, self._pool[rng.integers(len(self._pool))])
 
     def snapshot(self) -> dict[str, np.ndarray]:
         return nested({str(age): weights for age, weights in enumerate(self._pool)})

@@ -1,12 +1,13 @@
-"""Where training runs: the device, and the group of processes that `torchrun` started, which may be just one."""
+"""Where training runs: the device, and the group of processes that train together, which may be just one."""
 
 import importlib
 import os
-from collections.abc import Iterator, Sequence
+import socket
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
 import torch
 import torch.distributed as dist
@@ -15,24 +16,43 @@ from torch import nn
 from citadels_experiments.errors import UserError
 
 # The other processes wait while the first one evaluates, which may take far longer than NCCL's usual ten minutes.
-# One that dies is noticed by torchrun.
+# One that dies is noticed by the launcher.
 PATIENCE = timedelta(days=20)
 
 
-def choose_device(name: str) -> torch.device:
-    """`auto` prefers CUDA, then MPS. Under torchrun, plain `cuda` gives each process on a machine its own GPU."""
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    if name == "mps" and not torch.backends.mps.is_available():
-        raise UserError("device: torch finds no MPS device here; use auto or cpu")
-    if name.startswith("cuda"):
-        index = int(name.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
-        if index >= torch.cuda.device_count():
-            raise UserError(
-                f"device: cuda:{index} is needed, but torch finds {torch.cuda.device_count()} CUDA devices here"
-            )
-        return torch.device("cuda", index)
-    return torch.device(name)
+@dataclass(frozen=True)
+class Membership:
+    """One process's place in its group."""
+
+    rank: int = 0
+    count: int = 1
+    local_rank: int = 0  # among those on its machine
+    meeting_point: str = "env://"
+
+    @classmethod
+    def from_torchrun(cls) -> Self:
+        if not (dist.is_available() and dist.is_torchelastic_launched()):
+            return cls()
+        return cls(int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"]), int(os.environ["LOCAL_RANK"]))
+
+
+def choose_device(name: str, fault_on: Callable[[torch.device], str | None], local_rank: int = 0) -> torch.device:
+    """`auto` takes CUDA, MPS or the CPU: the first on which a trial step has no fault.
+
+    The processes on a machine take its GPUs in turn, unless `name` has a number.
+    """
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    found = {"cuda": torch.device("cuda", local_rank % gpus)} if gpus else {}
+    found |= {"mps": torch.device("mps")} if torch.backends.mps.is_available() else {}
+    if name in ("auto", "cpu"):
+        return next((each for each in found.values() if name == "auto" and not fault_on(each)), torch.device("cpu"))
+    device = found.get(name) or torch.device(name)
+    if device.type not in found or (device.index or 0) >= max(gpus, 1):
+        there = f"{gpus} CUDA devices" if device.type == "cuda" else "no MPS device"
+        raise UserError(f"device: {name} is needed, but torch finds {there} here; use auto or cpu")
+    if fault := fault_on(device):
+        raise UserError(f"device: the network cannot learn on {name}; use auto or cpu. Torch says: {fault}")
+    return device
 
 
 @dataclass(frozen=True)
@@ -42,6 +62,7 @@ class Processes:
     device: torch.device
     rank: int = 0
     count: int = 1
+    uses_nccl: bool = False  # or else Gloo, through the CPU's memory
 
     @property
     def leads(self) -> bool:
@@ -52,14 +73,16 @@ class Processes:
         if self.count == 1:
             return
         gradients = [torch.zeros_like(each) if each.grad is None else each.grad for each in parameters]
-        flat = self._summed(torch.cat([gradient.flatten() for gradient in gradients])) / self.count
-        for each, gradient in zip(parameters, flat.split([each.numel() for each in parameters]), strict=True):
+        flat = self._shared(torch.cat([gradient.flatten() for gradient in gradients]))
+        dist.all_reduce(flat)
+        parts = (flat.to(self.device) / self.count).split([each.numel() for each in parameters])
+        for each, gradient in zip(parameters, parts, strict=True):
             each.grad = gradient.view_as(each).to(each.dtype)
 
     def share_buffers(self, module: nn.Module) -> None:
         """Give every process the first one's buffers, such as running means, since only those are saved."""
         for buffer in module.buffers() if self.count > 1 else ():
-            shared = (buffer if self.device.type == "cuda" else buffer.cpu()).contiguous()
+            shared = self._shared(buffer)
             dist.broadcast(shared, src=0)
             buffer.copy_(shared)
 
@@ -70,18 +93,18 @@ class Processes:
             dist.all_gather_object(values, value)
         return values
 
-    def _summed(self, tensor: torch.Tensor) -> torch.Tensor:
-        # NCCL sums on the GPU. Gloo, which serves the other devices, cannot read MPS memory.
-        shared = tensor if self.device.type == "cuda" else tensor.cpu()
-        dist.all_reduce(shared)
-        return shared.to(self.device)
+    def _shared(self, tensor: torch.Tensor) -> torch.Tensor:
+        return (tensor if self.uses_nccl else tensor.cpu()).contiguous()
+
+
+def can_use_nccl(places: Sequence[tuple[str, torch.device]]) -> bool:
+    """For each process's machine and device. NCCL needs a GPU for each, and refuses two processes on one."""
+    return all(device.type == "cuda" for _, device in places) and len(set(places)) == len(places)
 
 
 @contextmanager
-def join_processes(device_name: str) -> Iterator[Processes]:
-    """Join the group that torchrun describes in the environment, if there is one."""
-    device = choose_device(device_name)
-    if not dist.is_available() or not dist.is_torchelastic_launched() or os.environ.get("WORLD_SIZE", "1") == "1":
+def join_processes(device: torch.device, member: Membership) -> Iterator[Processes]:
+    if member.count == 1:
         yield Processes(device)
         return
     if device.type == "cuda":
@@ -89,8 +112,12 @@ def join_processes(device_name: str) -> Iterator[Processes]:
     # The optimiser imports this later, when its default arguments would keep the group for good. Gloo's threads would
     # then outlive the group's end, and can abort the process as it exits.
     importlib.import_module("torch.distributed.nn")
-    dist.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=PATIENCE)
+    has_nccl = device.type == "cuda" and dist.is_nccl_available()  # which connects only when it is first used
+    backend = "cpu:gloo,cuda:nccl" if has_nccl else "gloo"
+    dist.init_process_group(backend, member.meeting_point, PATIENCE, member.count, member.rank)
     try:
-        yield Processes(device, dist.get_rank(), dist.get_world_size())
+        processes = Processes(device, member.rank, member.count)
+        places = processes.gather((socket.gethostname(), device))
+        yield replace(processes, uses_nccl=has_nccl and can_use_nccl(places))
     finally:
         dist.destroy_process_group()

@@ -16,9 +16,8 @@ class Sequences:
 
     @classmethod
     def of(cls, rollout: Rollout, longest: int) -> Self:
-        samples = np.lexsort((rollout.seats, rollout.rows))  # stable, so each seat's are in the order of play
-        ends = (np.diff(rollout.rows[samples]) != 0) | (np.diff(rollout.seats[samples]) != 0)
-        places, begins = np.arange(len(samples)), np.append(True, ends | rollout.last[samples[:-1]])
+        samples = np.lexsort((rollout.seats, rollout.games))  # stable, so each seat's are in the order of play
+        places, begins = np.arange(len(samples)), np.append(True, rollout.last[samples[:-1]])
         starts = np.flatnonzero((places - np.maximum.accumulate(places * begins)) % longest == 0)
         return cls(samples, starts, np.diff(starts, append=len(samples)))
 

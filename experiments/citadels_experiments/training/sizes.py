@@ -13,8 +13,8 @@ from citadels_experiments.training.config import PAST, TrainConfig
 
 _FLOAT = 4
 _WEIGHT_COPIES = 12  # with the gradient and Adam's moments, and all but the gradient again while a file is written
-_GAME_BYTES = 16_000  # a game and its seating, and their copies in a checkpoint
-_SAMPLE_BYTES = 400  # beside its observation, secrets, mask and memory
+_GAME_BYTES = 10_000  # a game and its seating
+_SAMPLE_BYTES = 400  # beside its observation, secrets and memory
 _SECRETS = observation_layout().size  # more than the privileged state has
 _USUAL_WIDTH = 256
 
@@ -24,13 +24,13 @@ def check_sizes(config: TrainConfig, spaces: Spaces, weights: int = 0, memory_si
     hidden, critic = _hidden(config), config.privileged_critic or []
     processes = dist.get_world_size() if dist.is_available() and dist.is_initialized() else 1
     weights = weights or _weights([spaces.size, *hidden, len(spaces.actions)])
-    seen = spaces.blank(1).nbytes + len(spaces.actions) + _FLOAT * (memory_size + _SECRETS * config.needs_secrets)
+    seen = spaces.blank(1).nbytes + _FLOAT * (memory_size + _SECRETS * config.needs_secrets)
     sample = _SAMPLE_BYTES + 2 * seen
     units = sum(hidden) + sum(critic) + (0 if config.network.type == "sparse" else len(spaces.actions))
     needs = {
         f"rollout={config.rollout:,}": config.rollout * sample / processes,
         f"minibatch={config.minibatch:,}": config.minibatch * (seen + 3 * _FLOAT * units) / processes,
-        f"envs={config.envs:,}": config.envs * (_GAME_BYTES + 8 * sample + _FLOAT * units) / processes,
+        f"envs={config.envs:,}": config.envs * (_GAME_BYTES + sample + _FLOAT * units) / processes,
         f"network.hidden={hidden}" if "hidden" in config.network.parameters else "network": (
             weights * _FLOAT * _WEIGHT_COPIES
         ),

@@ -1,9 +1,11 @@
-"""The training algorithm, free of files and screens: collect a rollout, learn from it, repeat."""
+"""The training loop, free of files and screens: collect a rollout, learn from it, repeat."""
 
+import copy
 import math
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from enum import IntEnum
 from functools import partial
 from typing import Any
@@ -11,23 +13,23 @@ from typing import Any
 import numpy as np
 import torch
 
-from citadels_agents.networks.cpu_threads import torch_threads
-from citadels_agents.networks.dense import output_layer, relu_layers
-from citadels_agents.threads import meanwhile
+from citadels_agents.networks.cpu_threads import kernel_threads, torch_threads
+from citadels_agents.networks.critic import PrivilegedCritic
+from citadels_agents.networks.model import load_weights, weights_of
 from citadels_experiments.errors import RunError, UserError, users_mistake
+from citadels_experiments.training.collector import Collector, critic_values
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.evaluation import Evaluation, evaluate
-from citadels_experiments.training.first_model import first_model
+from citadels_experiments.training.first_model import device_for, first_model
 from citadels_experiments.training.league import League
 from citadels_experiments.training.learner import Learner
 from citadels_experiments.training.measures import play_measures
-from citadels_experiments.training.own_loss import own_loss_of
+from citadels_experiments.training.objectives import make_algorithm
 from citadels_experiments.training.policy import Policy
-from citadels_experiments.training.processes import Processes, choose_device
-from citadels_experiments.training.rollouts import Collector, Rollout
+from citadels_experiments.training.processes import Processes
+from citadels_experiments.training.rollouts import Rollout
 from citadels_experiments.training.sizes import check_sizes
-from citadels_experiments.training.snapshots import nested, section
-from citadels_experiments.training.whole_games import WholeGames
+from citadels_experiments.training.snapshots import Snapshot, nested, section
 
 
 class Draw(IntEnum):
@@ -39,6 +41,8 @@ class Draw(IntEnum):
     UPDATE = 3
     EVALUATION = 4
     FINAL_TEST = 5
+    PAST = 6
+    ALGORITHM = 7
 
 
 class DivergedError(RunError):
@@ -46,7 +50,7 @@ class DivergedError(RunError):
 
 
 class Trainer:
-    """Self-play PPO for one config. Call `update()` until `finished`; `model` is the network being trained.
+    """One config's run. Call `update()` until `finished`; `model` is the network being trained.
 
     It makes the league's `opponents`, by name, and the `teacher` itself, unless it is handed them. Its `config` has
     the network and the encoding that `start_from` brought.
@@ -59,42 +63,52 @@ class Trainer:
         opponents: Mapping[str, Any] | None = None,
         teacher: Any = None,
     ) -> None:
-        self.processes = processes = processes or Processes(choose_device(config.device))
+        self.processes = processes = processes or Processes(device_for(config))
         if processes.count > min(config.envs, config.minibatch * config.advantage_filter):
             raise UserError(f"envs and minibatch are shared among {processes.count} processes, so need at least that")
         self.updates = 0
         self.samples = 0  # of all processes together
         self._samples_before = 0  # the count before the latest update
-
-        self._torch_threads = config.threads
-        self.config = config
+        self.config, self._torch_threads, self._threads = config, 1, 1
         with self._seeded(Draw.NETWORK):
-            self.model, config = first_model(config)
-        own_loss = own_loss_of(config)
-        self.config = config
-        self.policy = Policy(self.model.network.to(processes.device), config.threads, compiled=own_loss is None)
+            self.model, self.config = first_model(config)
+        config, network = self.config, self.model.network.to(processes.device).eval()
+        self.policy = Policy(network)
         with users_mistake():
-            weights = sum(each.numel() for each in self.model.network.parameters())
+            weights = sum(each.numel() for each in network.parameters())
             check_sizes(config, self.model.spaces, weights, self.policy.memory_size)
-        if self.policy.compiled:
-            self._torch_threads = 1  # Torch's idle threads spin, on the cores that compiled code needs.
+
         warm = config.warm_start
         self._teacher = (teacher or config.make_bot(warm.teacher)) if warm.samples else None
-        self.opponents = dict(opponents or {})
-        self.opponents |= {
-            name: config.make_bot(name) for name in config.fixed_opponents() if name not in self.opponents
-        }
-        self._league = League(config, self.model.network, self.opponents)
+        handed = opponents or {}
+        self.opponents = {name: handed.get(name) or config.make_bot(name) for name in config.fixed_opponents()}
+        self._league = League(config, network, self.opponents)
         mine = slice(processes.rank, None, processes.count)
         self._opponent_names = np.array(self._league.names[mine])
-        self._share = math.ceil(config.rollout / processes.count)  # of a rollout, for this process
-        self.collector = self._new_collector()
+
+        with self._seeded(Draw.ALGORITHM):
+            self.algorithm = make_algorithm(network, config)
+        # With `overlap`, a copy plays the next rollout meanwhile. One thread is then the learner's.
+        self._player = _copy_of(self.policy) if config.overlap else self.policy
+        self._background = ThreadPoolExecutor(1, "citadels-rollouts")
+        self._upcoming: Callable[[], Rollout] | None = None
+        self._threads = 1 if config.overlap and self.policy.is_compiled else config.threads
+        # Torch's idle threads spin, on the cores that compiled code needs.
+        self._torch_threads = 1 if self.policy.is_compiled else config.threads
+        self.collector = Collector(
+            self._league.seatings[mine],
+            encoding=config.encoding,
+            reward=config.reward,
+            discount=config.discount,
+            gae_lambda=config.gae_lambda,
+            privileged=config.needs_secrets or self.algorithm.needs_secrets,
+            threads=max(config.threads - config.overlap, 1),
+        )
         self._critic = None
-        if widths := config.privileged_critic:
+        if config.privileged_critic:
             with self._seeded(Draw.CRITIC):
-                layers = relu_layers(self.model.spaces.size + self.collector.state_size, widths)
-                self._critic = layers.append(output_layer(widths[-1], 1)).to(processes.device)
-        self._learner = Learner(self.policy, self._critic, config, processes, own_loss)
+                self._critic = PrivilegedCritic(self.model.spaces, self.collector.state_size, config.privileged_critic)
+        self._learner = Learner(self.algorithm, self._critic, processes, self.collector.secret_layout)
 
     @property
     def finished(self) -> bool:
@@ -102,36 +116,31 @@ class Trainer:
 
     def update(self) -> dict[str, float]:
         """Collect one rollout and learn from it. Returns what was measured, by TensorBoard tag."""
-        config, processes = self.config, self.processes
-        progress = min(self.samples / config.samples, 1.0)
-        learning_rate, entropy_weight = config.learning_rate.at(progress), config.entropy.at(progress)
-        imitate = self.samples < config.warm_start.samples
-
-        started = time.perf_counter()
+        config, processes, started = self.config, self.processes, time.perf_counter()
+        progress, imitate = self._progress(self.samples), self.samples < config.warm_start.samples
         with self._seeded(Draw.UPDATE, self.updates, processes.rank) as rng:
-            self._league.draw_past(rng)
-            rollout = self._collect(rng, config.score_bonus.at(progress), imitate)
+            rollout = self._next_rollout()
+            count = sum(processes.gather(len(rollout)))
+            if config.overlap:
+                self._play_ahead(self.samples + count)
             collected = time.perf_counter()
-            measure = partial(play_measures, rollout, self.model.spaces.actions, self._opponent_names)
-            measures = meanwhile(measure, self.policy.threads)
-            losses = self._learner.learn(rollout, rng, learning_rate, entropy_weight, imitate)
-            finite = all(map(math.isfinite, losses.values())) and self._learner.is_finite()
-        counts, sound = zip(*processes.gather((len(rollout), finite)), strict=True)
-        if not all(sound):
+            if self._critic is not None:
+                rollout.values = critic_values(self._critic, rollout, processes.device)
+            losses = self._learner.learn(rollout, rng, progress, imitate)
+        if not all(processes.gather(all(map(math.isfinite, losses.values())) and self._learner.is_finite())):
             raise DivergedError(f"the loss or the weights stopped being finite in update {self.updates + 1}")
 
-        self._samples_before = self.samples
-        self.samples += sum(counts)
-        self.updates += 1
+        self._samples_before, self.samples, self.updates = self.samples, self.samples + count, self.updates + 1
         if self.just_passed(config.snapshots.every):
             self._league.remember()
+        measures = play_measures(rollout, self._opponent_names)
         seconds = time.perf_counter() - started
         return {
             **{f"train/{name}": value for name, value in losses.items()},
-            **measures(),
-            "schedule/learning_rate": learning_rate,
-            "schedule/entropy": entropy_weight,
-            "speed/samples_per_second": sum(counts) / seconds,
+            **measures,
+            "schedule/learning_rate": config.learning_rate.at(progress),
+            "schedule/entropy": config.entropy.at(progress),
+            "speed/samples_per_second": count / seconds,
             "speed/share_collecting": (collected - started) / seconds,
         }
 
@@ -141,72 +150,94 @@ class Trainer:
 
     def evaluate(self, opponent: object, games: int, stream: Draw = Draw.EVALUATION) -> Evaluation:
         """The policy's win rate at the run's tables, on deals that training never sees."""
-        tables, encoding = self.config.table_options(), self.config.encoding
+        config = self.config
+        play = partial(evaluate, tables=config.table_options(), encoding=config.encoding, threads=config.threads)
         with self._seeded(stream, self.updates) as rng:
-            return evaluate(self.policy, opponent, games, tables=tables, encoding=encoding, seed=_seed_from(rng))
+            return play(self.policy, opponent, games, seed=_seed_from(rng))
 
-    def snapshot(self) -> dict[str, np.ndarray]:
+    def snapshot(self) -> Snapshot:
         """All that `restore` needs in order to go on exactly as this trainer would. Every process must call it."""
-        collectors = self.processes.gather(self.collector.snapshot())
-        counts = {"updates": self.updates, "samples": self.samples, "processes": self.processes.count}
+        counts = {"updates": self.updates, "samples": self.samples}
+        players = self.processes.gather(
+            nested({name: weights_of(each.network) for name, each in self._players().items()})
+        )
         return nested(
             {
                 "count": {name: np.array(count) for name, count in counts.items()},
                 "learner": self._learner.snapshot(),
                 "league": self._league.snapshot(),
-                **{f"collector.{rank}": collector for rank, collector in enumerate(collectors)},
+                "collector": {"game_lengths": np.array(self.processes.gather(self.collector.game_length))},
+                **{f"ahead.{rank}": weights for rank, weights in enumerate(players)},
             }
         )
 
-    def restore(self, snapshot: Mapping[str, np.ndarray]) -> bool:
-        """Returns False if the games in progress had to be dealt anew, as with another number of processes."""
-        self.restore_learner(snapshot)
-        self._league.restore(section(snapshot, "league"))
-        if snapshot["count.processes"] == self.processes.count:
-            with suppress(KeyError, ValueError):  # from another kind of collector, or an engine with another layout
-                self.collector.restore(section(snapshot, f"collector.{self.processes.rank}"))
-                return True
-        self.collector = self._new_collector()
-        return False
-
-    def restore_learner(self, snapshot: Mapping[str, np.ndarray]) -> None:
-        """The part of `restore` that asks no opponent: the counts, the weights and the optimiser."""
+    def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
+        """The snapshot may be of another number of processes. The first releases' games in progress are left out."""
+        self._background.submit(int).result()  # waits for a rollout that is being played ahead
+        self._upcoming = None
         self.updates = int(snapshot["count.updates"])
         self.samples = self._samples_before = int(snapshot["count.samples"])
         self._learner.restore(section(snapshot, "learner"))
+        self._league.restore(section(snapshot, "league"))
+        lengths = snapshot.get("collector.game_lengths", [self.collector.game_length])
+        rank = self.processes.rank % len(lengths)
+        self.collector.game_length = float(lengths[rank])
+        for name, policy in self._players().items():
+            load_weights(policy.network, section(snapshot, f"ahead.{rank}.{name}"))
 
-    def _collect(self, rng: np.random.Generator, score_bonus: float, imitate: bool) -> Rollout:
-        if isinstance(self.collector, WholeGames):
-            return self.collector.collect(self.policy, self._share, rng, score_bonus=score_bonus)
-        teacher = self._teacher if imitate else None
+    def _next_rollout(self) -> Rollout:
+        if not self.config.overlap:
+            self._league.draw_past(self._rng(Draw.PAST, self.updates, self.processes.rank))
+        upcoming, self._upcoming = self._upcoming, None
+        return upcoming() if upcoming else self._collect(self.updates, self.samples)
+
+    def _play_ahead(self, samples: int) -> None:
+        """Fix the players of the next rollout, and start it now if it needs no Python."""
+        self._player.network.load_state_dict(self.model.network.state_dict())
+        self._league.draw_past(self._rng(Draw.PAST, self.updates + 1, self.processes.rank))
+        needs_python = self._player.lacks_values or not self.collector.is_compiled(
+            self._player, self._teacher_at(samples)
+        )
+        if not needs_python and samples < self.config.samples:
+            self._upcoming = self._background.submit(self._collect, self.updates + 1, samples).result
+
+    def _players(self) -> dict[str, Policy]:
+        """Those that are fixed ahead, and so are part of a snapshot."""
+        players = {"learner": self._player, "past": self._league.past} if self.config.overlap else {}
+        return {name: policy for name, policy in players.items() if policy}
+
+    def _collect(self, update: int, samples: int) -> Rollout:
+        """The rollout of this update, which begins with this many samples done."""
+        config, processes = self.config, self.processes
         return self.collector.collect(
-            self.policy, self._share, rng, score_bonus=score_bonus, critic=self._critic, teacher=teacher
+            self._player,
+            math.ceil(config.rollout / processes.count),
+            self._rng(Draw.DEALS, update, processes.rank),
+            score_bonus=config.score_bonus.at(self._progress(samples)),
+            teacher=self._teacher_at(samples),
         )
 
-    def _new_collector(self) -> Collector | WholeGames:
-        config, processes = self.config, self.processes
-        seatings = self._league.seatings[processes.rank :: processes.count]
-        if self._teacher is None and WholeGames.can_play(self.policy, seatings, self._share):
-            return WholeGames(seatings, config.reward, config.discount, config.gae_lambda)
-        with self._seeded(Draw.DEALS, self.updates, processes.rank) as rng:
-            return Collector(
-                seatings,
-                seed=_seed_from(rng),
-                encoding=config.encoding,
-                reward=config.reward,
-                discount=config.discount,
-                gae_lambda=config.gae_lambda,
-                privileged=config.needs_secrets,
-                threads=config.threads,
-            )
+    def _teacher_at(self, samples: int) -> Any:
+        return self._teacher if samples < self.config.warm_start.samples else None
+
+    def _progress(self, samples: int) -> float:
+        return min(samples / self.config.samples, 1.0)
+
+    def _rng(self, stream: Draw, update: int = 0, rank: int = 0) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.config.seed, spawn_key=(stream, update, rank)))
 
     @contextmanager
     def _seeded(self, stream: Draw, update: int = 0, rank: int = 0) -> Iterator[np.random.Generator]:
         """Run with the config's threads and one stream's seed. Torch's own CPU stream is put back afterwards."""
-        rng = np.random.default_rng(np.random.SeedSequence(self.config.seed, spawn_key=(stream, update, rank)))
-        with torch_threads(self._torch_threads), torch.random.fork_rng(devices=[]):
+        rng = self._rng(stream, update, rank)
+        with torch_threads(self._torch_threads), kernel_threads(self._threads), torch.random.fork_rng(devices=[]):
             torch.manual_seed(_seed_from(rng))
             yield rng
+
+
+def _copy_of(policy: Policy) -> Policy:
+    """On the CPU if it plays there, so that the games never wait for a GPU."""
+    return Policy(copy.deepcopy(policy.network).to("cpu" if policy.is_compiled else policy.device))
 
 
 def _seed_from(rng: np.random.Generator) -> int:

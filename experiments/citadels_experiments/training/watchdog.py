@@ -18,7 +18,7 @@ def has_time_limit(bot: Any) -> bool:
     return hasattr(bot, "move_seconds") and hasattr(bot, "bot_name")
 
 
-def watched(bots: Sequence[Any], games: Callable[[], np.ndarray], work: Callable[[], Result]) -> Result:
+def watched(bots: Sequence[Any], games: np.ndarray, work: Callable[[], Result]) -> Result:
     """`work()`, in which these bots play. If the `games` stand still for longer than their limit, that is a BotError.
 
     Compiled code cannot be stopped, so its thread then runs on until the program ends.
@@ -37,7 +37,7 @@ def watched(bots: Sequence[Any], games: Callable[[], np.ndarray], work: Callable
     threading.Thread(target=run, daemon=True).start()
     seen, moved = None, time.monotonic()
     while not wait([future], timeout=min(seconds, 1.0) / 2).done:
-        if (now := zlib.crc32(games().data)) != seen:
+        if (now := zlib.crc32(games.view(np.uint8).data)) != seen:
             seen, moved = now, time.monotonic()
         elif time.monotonic() - moved > seconds:
             raise BotError("timeout", f"took longer than the time limit of {seconds:g} s", bot=names)

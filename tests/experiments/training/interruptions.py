@@ -2,6 +2,7 @@
 
 from citadels_experiments.training import Trainer
 from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
+from tests.experiments.training.tiny import TINY
 
 
 class Killed(BaseException):
@@ -16,7 +17,7 @@ def before_update(patch, number, event):
     update = Trainer.update
 
     def eventful_update(trainer):
-        if trainer.updates + 1 == number:
+        if trainer.updates + 1 == number and trainer.config.rollout == TINY["rollout"]:  # not in a rehearsal
             event()
         return update(trainer)
 

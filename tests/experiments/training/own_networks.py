@@ -1,12 +1,17 @@
 """Networks and losses as users write them."""
 
+import itertools
 import random
+import time
 
+import numpy as np
 import torch
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, dropout
 
+from citadels_agents.ppo import SparseNetwork
 from citadels_env.actions import to_action
+from citadels_experiments.training import PPO
 
 PICK, PICKED_FIRST = 1, 7  # in the slices `decision` and `seats`
 GOLD, CARDS = (int(to_action(name)) for name in ("gather gold", "gather cards"))
@@ -64,6 +69,37 @@ class Normalised(Plain):
         return self.norm(units)
 
 
+class Dropping(Plain):
+    def middle(self, units):
+        return dropout(units, 0.2, self.training)
+
+
+class AlwaysDropping(Plain):
+    def middle(self, units):
+        return dropout(units, 0.2)
+
+
+class Centring(Plain):
+    def middle(self, units):
+        return 9 * (units - units.mean(dim=0))
+
+
+class SparseGuesser(SparseNetwork):
+    def __init__(self, spaces, hidden=(64, 64)):
+        super().__init__(spaces, hidden)
+        self.guess = nn.Linear(hidden[-1], 9)
+
+    def forward(self, observation):
+        units = self.trunk(observation)
+        return *self.heads(observation, units), {"ranks": self.guess(units)}
+
+
+class OwnValue(SparseNetwork):
+    def forward(self, observation):
+        logits, values = super().forward(observation)
+        return logits, 0 * values + 0.25
+
+
 class Unsaved(Plain):
     def __init__(self, spaces):
         super().__init__(spaces)
@@ -77,7 +113,7 @@ class Counting(Plain):
     steps = 0
 
     def middle(self, units):
-        self.steps += self.training
+        self.steps += 1
         return units * (1 + self.steps)
 
 
@@ -100,6 +136,44 @@ class Guesser(Plain):
 def guessing(batch, weight):
     error = binary_cross_entropy_with_logits(batch.heads["ranks"], batch.secrets["characters"][:, 1])
     return {"loss": batch.loss + weight * error, "guess": error}
+
+
+def unchanged(batch):
+    return batch.loss
+
+
+_calls = itertools.count()
+
+
+def counting(batch):
+    return batch.loss + next(_calls) * batch.values.mean()
+
+
+class Hoarder(PPO):
+    """It has every kind of state that checkpoints promise to hold, and each changes what it learns."""
+
+    def __init__(self, network, config):
+        super().__init__(network, config)
+        self.scale, self.head = nn.Parameter(torch.ones(())), nn.Linear(1, 1)
+        self.shift = nn.Parameter(torch.zeros(()), requires_grad=False)
+        self.second = torch.optim.SGD([self.shift], lr=0.1, momentum=0.9)
+        self.updates, self.means, self.latest = 0, np.zeros(2), None
+
+    def optimizer(self, parameters):
+        return torch.optim.RMSprop(parameters, lr=1e-3)
+
+    def rewards(self, rollout):
+        self.means = self.means / 2 + rollout.log_probs[:2]
+        return rollout.rewards + self.means.sum() / (1 + self.updates) + float(self.shift)
+
+    def loss(self, batch):
+        error = (self.scale * self.head(batch.values[:, None])[:, 0] - batch.returns).square().mean()
+        before, self.latest = 0 if self.latest is None else self.latest, error.detach()
+        return super().loss(batch)["loss"] + (1 + before) * error
+
+    def after_update(self):
+        self.updates, self.shift.grad = self.updates + 1, self.latest.tanh()
+        self.second.step()
 
 
 def no_number(batch):
@@ -136,3 +210,15 @@ def gold_after_a_first_pick(batch):
     gathering = batch.masks[:, GOLD] & batch.masks[:, CARDS]
     first = batch.observations[gathering, batch.network.cue].long()
     return cross_entropy(batch.logits[gathering][:, [CARDS, GOLD]], first, reduction="sum") / len(gathering)
+
+
+class Agreeing(PPO):
+    """Checks that two processes play games of their own, and have the same weights."""
+
+    def rewards(self, rollout):
+        if torch.distributed.is_initialized() and self.config.rollout > 128:  # not in the rehearsal
+            both, weights = [None, None], [each.sum().item() for each in self.network.parameters()]
+            torch.distributed.all_gather_object(both, (weights, rollout.actions.tolist()))
+            assert both[0][0] == both[1][0] and both[0][1] != both[1][1]
+            time.sleep(0.1)  # so that the test has time to stop the run
+        return rollout.rewards

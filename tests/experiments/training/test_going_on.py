@@ -9,6 +9,7 @@ from torch import nn
 from citadels_agents import make_agent
 from citadels_agents.networks.dense import MLP
 from citadels_agents.networks.model import Model, weights_of
+from citadels_env import BatchEnv
 from citadels_experiments.config_files import load_config
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import TrainConfig, Trainer, train
@@ -39,7 +40,7 @@ def test_models_are_kept_along_the_way(tmp_path):
     trainer, expected = Trainer(tiny()), {}
     while not trainer.finished:
         trainer.update()
-        if trainer.updates in (2, 4):  # the rollouts of about 256 that pass 500 and 1,000
+        if trainer.samples // 500 > len(expected):
             expected[trainer.samples] = weights(trainer)
     assert {path.name for path in (tmp_path / "models").iterdir()} == {f"{n}.safetensors" for n in expected}
     for samples, then in expected.items():
@@ -69,7 +70,7 @@ def test_a_shipped_network_brings_its_shape_and_encoding(bot):
     shipped, trainer = make_agent("v0" if "v0" in str(bot) else "ppo"), Trainer(tiny(start_from=bot))
     assert trainer.config.encoding == shipped.spaces.encoding
     assert trainer.config.network.model_dump() == {"type": shipped.model.name, **shipped.model.settings}
-    seen = trainer.collector.games.out
+    seen = BatchEnv(12, encoding=shipped.spaces.encoding).reset()
     with torch.no_grad():
         logits = trainer.model.network(torch.from_numpy(seen.observation))[0]
     played = logits.masked_fill(torch.from_numpy(seen.action_mask == 0), -torch.inf).softmax(dim=1)

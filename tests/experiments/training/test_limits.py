@@ -21,7 +21,6 @@ from tests.experiments.training.tiny import curve, same_arrays, tiny
         ("evaluation.games=1e12", "evaluation.games: should be less than or equal to 10"),
         ("network.hidden=[1000000000]", "network.hidden is past the limit of 64 layers of 16,384"),
         ("rollout=40_000_000", "with rollout=40,000,000, the run"),
-        ("envs=200_000", "with envs=200,000, the run"),
         ("network.hidden=[16000,16000]", "with network.hidden=[16000, 16000], the run"),
         ("privileged_critic=[16000,16000]", "with privileged_critic=[16000, 16000], the run"),
     ],

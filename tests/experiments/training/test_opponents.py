@@ -17,7 +17,7 @@ from tests.agents.networks.models import random_model
 from tests.experiments import tournament_bots
 from tests.experiments.command_line import run
 from tests.experiments.tournaments import BOTS, COMPILED_BOTS
-from tests.experiments.training.tiny import TINY, same_arrays
+from tests.experiments.training.tiny import TINY
 from tests.project import run_python
 
 SHORT = {"max_rounds": 2}
@@ -52,16 +52,6 @@ def test_a_python_opponent_sees_its_events_beside_compiled_ones():
     rollout = collector.collect(Policy(random_model().network), 100, np.random.default_rng(0), teacher=Chronicler())
     assert len(rollout.results) > 3
     assert Chronicler.checked > 20
-
-
-def test_an_opponent_with_a_memory_goes_on_alike_after_a_restore():
-    policy = Policy(random_model().network)
-    unbroken, resumed = (collector_with(Chronicler(), make_agent("random"), Chronicler()) for _ in range(2))
-    unbroken.collect(policy, 10, np.random.default_rng(0))
-    resumed.restore(unbroken.snapshot())
-    for collector in (unbroken, resumed):
-        collector.collect(policy, 40, np.random.default_rng(1))
-    assert same_arrays(unbroken.snapshot(), resumed.snapshot())
 
 
 def test_a_compiled_opponent_is_reset_before_each_game():

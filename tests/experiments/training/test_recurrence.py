@@ -49,18 +49,15 @@ def test_only_a_network_that_recalls_learns_a_task_that_needs_memory(recalls, lo
 def test_in_training_a_memory_follows_one_seat_through_one_game():
     learner, rival = (Policy(Tally(Spaces.current())) for _ in range(2))
     collector = Collector([Seating(SHORT), Seating({"players": 5, "max_rounds": 1}, {1: rival, 3: rival})])
-    choices, games, rng = Counter(), 0, np.random.default_rng(0)
-    for _ in range(20):
-        rollout = collector.collect(learner, 25, rng)
-        for row, seat, (memory,), last in zip(rollout.rows, rollout.seats, rollout.memories, rollout.last, strict=True):
-            assert memory == choices[row, seat]
-            choices[row, seat] = 0 if last else memory + 1
-            games += last
-        sequences = Sequences.of(rollout, longest=4)
-        for samples in np.split(sequences.samples, sequences.starts[1:]):
-            assert len(set(zip(rollout.rows[samples], rollout.seats[samples], strict=True))) == 1
-            assert np.diff(rollout.memories[samples, 0]).tolist() == [1] * (len(samples) - 1)
-    assert games > 20
+    rollout, choices = collector.collect(learner, 500, np.random.default_rng(0)), Counter()
+    for game, seat, (memory,) in zip(rollout.games, rollout.seats, rollout.memories, strict=True):
+        assert memory == choices[game, seat]
+        choices[game, seat] += 1
+    assert len(choices) > 20
+    sequences = Sequences.of(rollout, longest=4)
+    for samples in np.split(sequences.samples, sequences.starts[1:]):
+        assert len(set(zip(rollout.games[samples], rollout.seats[samples], strict=True))) == 1
+        assert np.diff(rollout.memories[samples, 0]).tolist() == [1] * (len(samples) - 1)
 
 
 def test_in_play_a_memory_moves_once_for_each_choice_and_ends_with_the_game(tmp_path, monkeypatch):

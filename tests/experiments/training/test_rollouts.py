@@ -1,13 +1,14 @@
-from collections import defaultdict
-
 import numpy as np
 import pytest
 import torch
+from torch import nn
 
 from citadels_agents import make_agent
-from citadels_env import BatchEnv
+from citadels_env import Game
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import Collector, Policy, Seating, evaluate
+from citadels_experiments.training import collector as collector_module
+from citadels_experiments.training.view_seats import ViewSeats
 from tests.agents.networks.models import model_with_logits, random_model
 
 SHORT = {"max_rounds": 2}
@@ -37,47 +38,82 @@ def rng():
     return np.random.default_rng(0)
 
 
-def test_every_decision_and_payoff_reaches_its_own_seat_once(policy, rng, monkeypatch):
-    """Compared with a plain record of the batch's steps, over rollouts far shorter than a game."""
-    collector = Collector([Seating({"players": players, **SHORT}) for players in (2, 4, 7)])
-    played, step = defaultdict(list), BatchEnv.step
-
-    def recording_step(batch, actions):
-        for row, seat in enumerate(collector.games.out.actor.tolist()):
-            played[row, seat].append((actions[row], 0, False))
-        out = step(batch, actions)
-        for row in np.flatnonzero(out.terminated):
-            scores = out.scores[row, : out.players[row]].tolist()
-            for seat, score in enumerate(scores):
-                lead = score - np.mean(scores[:seat] + scores[seat + 1 :])
-                payoff = pytest.approx(out.rewards[row, seat] + 0.1 * lead, abs=1e-5)
-                played[row, seat][-1] = (played[row, seat][-1][0], payoff, True)
-        return out
-
-    monkeypatch.setattr(BatchEnv, "step", recording_step)
-    collected = defaultdict(list)
-    for _ in range(80):
-        rollout = collector.collect(policy, 10, rng, score_bonus=0.1)
-        for index in range(len(rollout)):
-            sample = rollout.actions[index], rollout.rewards[index], rollout.last[index]
-            collected[rollout.rows[index], rollout.seats[index]].append(sample)
-
-    assert len(collected) == 2 + 4 + 7
-    for seat, samples in collected.items():
-        assert any(last for _, _, last in samples)
-        assert samples == played[seat][: len(samples)]
-        assert len(played[seat]) - len(samples) <= 1
+def same_samples(first, second):
+    fields = ("games", "rows", "seats", "actions", "rewards", "observations", "results")
+    return all(np.array_equal(getattr(first, name), getattr(second, name)) for name in fields)
 
 
-def test_samples_are_real_choices_with_the_policys_own_probabilities(policy, rng):
-    rollout = Collector([Seating(SHORT)] * 4).collect(policy, 300, rng)
-    assert len(rollout) >= 300
+def test_a_rollout_is_the_fewest_whole_games_and_pays_each_seat_at_its_last_decision(policy, rng, monkeypatch):
+    """Compared with the same games, played again as plain `Game`s."""
+    seeds, begin = [], ViewSeats.begin
+    monkeypatch.setattr(ViewSeats, "begin", lambda *given: seeds.extend(given[2].tolist()) or begin(*given))
+    tables = [{"players": players, **SHORT} for players in (2, 4, 7)]
+    rollout = Collector(list(map(Seating, tables))).collect(policy, 400, rng, score_bonus=0.1)
+    assert np.count_nonzero(rollout.games < rollout.games[-1]) < 400 <= len(rollout)
+    assert set(rollout.players) == {2, 4, 7}
+
+    for number in range(rollout.games[-1] + 1):
+        samples = np.flatnonzero(rollout.games == number)
+        game = Game(seeds[number], **tables[rollout.rows[samples[0]]])
+        for index in [*samples, None]:
+            while len(game.legal_actions()) == 1:
+                game.step(game.legal_actions()[0])
+            if index is not None:
+                assert np.array_equal(game.view(rollout.seats[index]).observation(), rollout.observations[index])
+                assert np.flatnonzero(rollout.masks[index]).tolist() == game.legal_actions()
+                game.step(int(rollout.actions[index]))
+        assert game.is_over
+        for seat, score in enumerate(game.scores):
+            *earlier, last = samples[rollout.seats[samples] == seat]
+            lead = score - (sum(game.scores) - score) / (game.players - 1)
+            payoff = 1 if seat == game.winner else -1 / (game.players - 1)
+            assert rollout.rewards[last] == pytest.approx(payoff + 0.1 * lead, abs=1e-5)
+            assert rollout.last[last] and not rollout.last[earlier].any() and not rollout.rewards[earlier].any()
+            assert rollout.successors[earlier].tolist() == [*earlier[1:], last]
+
+
+def test_the_samples_depend_on_neither_the_threads_nor_the_way_of_playing(monkeypatch):
+    network = random_model(network="sparse").network
+    seatings = [Seating(SHORT), *Seating.against(make_agent("greedy"), [{"players": 3, **SHORT}], 2)]
+
+    def collected(threads=1):
+        collector = Collector(seatings, encoding="sparse", threads=threads)
+        return collector.collect(Policy(network), 1500, np.random.default_rng(0))
+
+    alone = collected()
+    assert same_samples(collected(threads=3), alone)
+    monkeypatch.setattr(collector_module, "_SPARE", 1)
+    assert same_samples(collected(threads=2), alone)
+    monkeypatch.setattr(Collector, "is_compiled", lambda *_: False)
+    stepped = collected()
+    assert same_samples(stepped, alone)
+    assert np.array_equal(stepped.log_policy, alone.log_policy) and np.array_equal(stepped.values, alone.values)
+
+    nn.init.zeros_(network.weights)  # Uniform play, so that no rounding can change an action.
+    compiled = collected()
+    monkeypatch.setattr(Policy, "is_compiled", False)
+    assert same_samples(collected(), compiled)
+
+
+@pytest.mark.parametrize(("network", "encoding", "error"), [("mlp", "universal", 1e-4), ("sparse", "sparse", 0.1)])
+def test_samples_are_real_choices_with_the_policys_own_probabilities(network, encoding, error, rng):
+    policy = Policy(random_model(network=network).network)
+    rollout = Collector([Seating(SHORT)] * 4, encoding=encoding).collect(policy, 300, rng)
     assert rollout.masks.sum(axis=1).min() >= 2
     with torch.no_grad():
         logits, values = policy.network(torch.from_numpy(rollout.observations))
     log_probs = logits.masked_fill(~torch.from_numpy(rollout.masks), -torch.inf).log_softmax(dim=1).numpy()
-    assert rollout.log_probs == pytest.approx(log_probs[np.arange(len(rollout)), rollout.actions], abs=1e-4)
-    assert rollout.values == pytest.approx(values.numpy(), abs=1e-4)
+    assert rollout.log_policy[rollout.is_legal] == pytest.approx(log_probs[rollout.masks], abs=error)
+    assert rollout.log_probs == pytest.approx(log_probs[np.arange(len(rollout)), rollout.actions], abs=error)
+    assert rollout.values == pytest.approx(values.numpy(), abs=error)
+
+
+def test_a_later_rollout_leaves_an_earlier_one_as_it_was(policy, rng):
+    collector = Collector([Seating(SHORT)] * 2)
+    first, twin = (collector.collect(policy, 50, np.random.default_rng(0)) for _ in range(2))
+    seen = twin.observations.copy()
+    assert not same_samples(collector.collect(policy, 50, np.random.default_rng(1)), twin)
+    assert np.array_equal(first.observations, seen)
 
 
 def test_opponents_of_every_kind_play_their_seats_and_yield_no_samples(policy, rng, tmp_path):
@@ -112,8 +148,8 @@ def test_a_privileged_critic_sets_the_values_and_never_the_actions(policy):
     plain = Collector([Seating(SHORT)]).collect(policy, 60, np.random.default_rng(0))
     collector = Collector([Seating(SHORT)], privileged=True)
 
-    def count_secrets(inputs):
-        return inputs[:, collector.spaces.size :].sum(dim=1, keepdim=True)
+    def count_secrets(observations, states):
+        return states.sum(dim=1)
 
     informed = collector.collect(policy, 60, np.random.default_rng(0), critic=count_secrets)
     assert informed.values == pytest.approx(informed.states.sum(axis=1), rel=1e-5)

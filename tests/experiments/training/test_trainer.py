@@ -1,18 +1,19 @@
-import math
+import copy
+import threading
 
-import numpy as np
 import pytest
 import torch
 
 from citadels_agents import make_agent
 from citadels_agents.networks.model import weights_of
-from citadels_experiments.training import Policy, Trainer
+from citadels_experiments.errors import UserError
+from citadels_experiments.training import Trainer, first_model
+from citadels_experiments.training.first_model import device_for
 from citadels_experiments.training.league import split_rows
-from citadels_experiments.training.learner import Batch, Learner
-from citadels_experiments.training.processes import Processes, choose_device
+from citadels_experiments.training.learner import Learner
+from citadels_experiments.training.processes import can_use_nccl, choose_device
 from citadels_experiments.training.snapshots import section
-from tests.agents.networks.models import model_with_logits
-from tests.experiments.training.tiny import same_arrays, tiny
+from tests.experiments.training.tiny import SPARSE, same_arrays, tiny
 
 
 def finish(trainer):
@@ -20,24 +21,6 @@ def finish(trainer):
     while not trainer.finished:
         measures.append(trainer.update())
     return measures
-
-
-def test_the_loss_matches_a_hand_computed_case():
-    """Two even choices, and one padded entry. The ratios are 2 and 1/2 + 1/8, and clipping binds only the first."""
-    model = model_with_logits({})
-    torch.nn.init.zeros_(model.network.value.weight)
-    batch = Batch(
-        observations=torch.zeros(2, model.spaces.size),
-        states=torch.zeros(2, 0),
-        choices=(torch.tensor([[3, 5, 0]] * 2), torch.tensor([[False, False, True]] * 2), torch.tensor([0, 1])),
-        log_probs=torch.tensor([0.25, 0.8]).log(),
-        advantages=torch.tensor([1.0, 2.0]),
-        returns=torch.tensor([1.0, -3.0]),
-    )
-    learner = Learner(Policy(model.network), None, tiny(clip=0.2, value_weight=0.5), Processes(torch.device("cpu")))
-    loss, measures = learner.loss(batch, entropy_weight=0.1, imitate=False)
-    assert loss.item() == pytest.approx(-(1.2 * 1 + 0.625 * 2) / 2 + 0.5 * (1 + 9) / 2 - 0.1 * math.log(2))
-    assert measures["kl"].item() == pytest.approx((1 - math.log(2) - 0.375 - math.log(0.625)) / 2)
 
 
 def test_a_short_run_learns_to_beat_random_bots():
@@ -71,7 +54,7 @@ def test_one_run_mixes_casts_table_sizes_and_opponents(network):
     tables = [{"players": 2}, {"players": 8, "cast": "random", "uniques": "random"}]
     config = tiny(encoding="universal", tables=tables, league={"self": 1, "past": 1, "random": 1}, network=network)
     trainer = Trainer(config)
-    games = trainer.collector.games
+    games = trainer.collector.plan
     assert sorted(zip(games.players, games.learns.sum(axis=1), strict=True)) == sorted(
         [(2, 2), (8, 8)] * 2 + [(2, 1), (8, 1)] * 4
     )
@@ -104,22 +87,73 @@ def test_schedules_move_with_the_share_of_samples_done():
     assert measures["schedule/learning_rate"] == 0.003
 
 
-def test_a_snapshot_of_another_number_of_processes_goes_on_with_fresh_games():
-    first, second = Trainer(tiny()), Trainer(tiny())
-    first.update()
-    assert not second.restore(first.snapshot() | {"count.processes": np.array(2)})
-    assert second.samples == first.samples
-    assert same_arrays(weights_of(second.model.network), weights_of(first.model.network))
-    assert len(second.collector.snapshot()["held.actions"]) == 0
+def test_with_overlap_a_rollout_is_played_by_the_weights_of_one_update_earlier(monkeypatch):
+    trainer, learn = Trainer(tiny(**SPARSE, overlap=True, learning_rate=0.02, threads=2)), Learner.learn
+    rollouts, networks, threads = [], [], set()
+
+    def watched(learner, rollout, *others):
+        rollouts.append(rollout)
+        networks.append(copy.deepcopy(trainer.model.network))
+        return learn(learner, rollout, *others)
+
+    collect = trainer.collector.collect
+    trainer.collector.collect = lambda *given, **named: threads.add(threading.get_ident()) or collect(*given, **named)
+    monkeypatch.setattr(Learner, "learn", watched)
+    for _ in range(3):
+        trainer.update()
+    errors = [abs(rollouts[2].rated_by(network)[0] - rollouts[2].log_policy).max() for network in networks]
+    assert errors[1] < 0.02 < min(errors[0], errors[2])
+    assert len(threads) == 2
+
+
+def test_a_privileged_critic_reads_the_sparse_encoding_and_learns():
+    measures = finish(Trainer(tiny(**SPARSE, privileged_critic=[16], samples=3000, reward="score", learning_rate=0.02)))
+    assert measures[-1]["train/critic_loss"] < measures[0]["train/critic_loss"] / 2
+
+
+@pytest.fixture
+def devices(monkeypatch):
+    def pretend(gpus, mps):
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
+        monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+
+    return pretend
 
 
 @pytest.mark.parametrize(
     ("gpus", "mps", "name", "expected"),
-    [(2, True, "auto", "cuda:1"), (2, True, "cuda:0", "cuda:0"), (0, True, "auto", "mps"), (0, False, "auto", "cpu")],
+    [
+        (2, True, "auto", ["cuda:0", "cuda:1", "cuda:0"]),
+        (1, False, "cuda", ["cuda:0"] * 3),
+        (2, True, "cuda:1", ["cuda:1"] * 3),
+        (2, True, "cpu", ["cpu"] * 3),
+        (0, True, "auto", ["mps"] * 3),
+        (0, False, "auto", ["cpu"] * 3),
+    ],
 )
-def test_auto_prefers_cuda_then_mps_and_each_process_takes_its_own_gpu(monkeypatch, gpus, mps, name, expected):
-    monkeypatch.setenv("LOCAL_RANK", "1")
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert choose_device(name) == torch.device(expected)
+def test_auto_prefers_cuda_then_mps_and_processes_take_the_gpus_in_turn(devices, gpus, mps, name, expected):
+    devices(gpus, mps)
+    assert [str(choose_device(name, lambda _: None, rank)) for rank in range(3)] == expected
+
+
+def test_nccl_is_used_only_if_each_process_has_a_gpu_to_itself():
+    first, second = torch.device("cuda:0"), torch.device("cuda:1")
+    assert can_use_nccl([("a", first), ("a", second), ("b", first)])
+    assert not can_use_nccl([("a", first), ("a", first)])
+    assert not can_use_nccl([("a", first), ("b", torch.device("cpu"))])
+
+
+@pytest.mark.skipif(torch.backends.mps.is_available(), reason="the trial step would work")
+def test_a_device_on_which_a_trial_step_fails_is_passed_over_or_refused(devices):
+    devices(0, True)
+    assert device_for(tiny(**SPARSE, device="auto")) == torch.device("cpu")
+    with pytest.raises(UserError, match="cannot learn on mps; use auto or cpu"):
+        device_for(tiny(**SPARSE, device="mps"))
+    assert first_model._fault_on(tiny(**SPARSE), torch.device("cpu")) is None
+
+
+def test_a_tables_house_rules_are_laid_over_those_of_the_game():
+    cost = {"manor": {"cost": 1}}, {"castle": {"cost": 2}}
+    config = tiny(game={"house_rules": {"districts": cost[0]}}, tables=[{"house_rules": {"districts": cost[1]}}])
+    assert config.table_options()[0]["house_rules"]["districts"] == cost[0] | cost[1]

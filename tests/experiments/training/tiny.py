@@ -17,6 +17,7 @@ TINY = {
     "checkpoint_every": 256,
     "device": "cpu",
 }
+SPARSE = {"encoding": "sparse", "network": {"type": "sparse", "hidden": [64, 64]}}
 
 
 def tiny(**changes):

@@ -10,7 +10,8 @@ from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.training.config import TrainConfig
 
-CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)
+CHECKPOINT_FILE = "checkpoint.safetensors"
+CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=2)  # version 1 also held games in progress
 
 
 def read_checkpoint(path: Path, config: TrainConfig) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -18,7 +19,7 @@ def read_checkpoint(path: Path, config: TrainConfig) -> tuple[dict[str, Any], di
     try:
         header, state = CHECKPOINT_FORMAT.read(path)
     except TensorFileError as error:
-        raise UserError(f"{error}. Put back a good copy, or delete it to train from the start.") from error
+        raise UserError(f"{error}. Put back a good copy, or begin a new run with its model as `start_from`.") from error
     if header.get("env_version") != ENV_VERSION:
         raise UserError(
             f"{path} was made with version {header.get('env_version')} of the environment, and this is version "

@@ -4,13 +4,12 @@ from typing import Any
 
 import torch
 
-from citadels_agents.networks.model import NETWORKS
+from citadels_agents.networks.model import import_named
 from citadels_experiments.errors import users_mistake
 from citadels_experiments.referee.hosting import open_bot
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.first_model import first_model, starting_bot
-from citadels_experiments.training.own_loss import own_loss_of
 from citadels_experiments.training.processes import Processes
 from citadels_experiments.training.runner.rehearsal import rehearse
 from citadels_experiments.training.trainer import Trainer
@@ -23,11 +22,11 @@ def open_trainer(config: TrainConfig, inputs: Inputs, processes: Processes | Non
     inputs.add(start())
     with torch.random.fork_rng(devices=[]):
         model, fitted = first_model(config)
-        inputs.add_code(type(model.network))
-        if own_loss := own_loss_of(fitted):
-            inputs.add_code(own_loss.function)
-        if own_loss or model.name not in NETWORKS:
-            rehearse(model, fitted, own_loss)
+        for key, part in fitted.own_code().items():
+            with users_mistake():
+                inputs.add_code(type(model.network) if key == "network" else import_named(part.type, key))
+        if fitted.own_code():
+            rehearse(model, fitted)
     warm = config.warm_start
     teacher = open_bot(config.bot(warm.teacher), config.limits, inputs) if warm.samples else None
     opponents = {name: open_opponent(config, name, inputs) for name in config.fixed_opponents()}

@@ -1,73 +1,74 @@
-"""A user's network or loss is taken through a run in miniature, so that what would fail after hours fails at once."""
+"""Users' code is taken through a run in miniature, so that what would fail after hours fails at once."""
 
 import copy
 import tempfile
 import traceback
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from citadels_agents.networks.model import Model
-from citadels_agents.networks.outputs import memory_size, run_network
+from citadels_agents.networks.outputs import memory_size
 from citadels_experiments.errors import UserError
-from citadels_experiments.training.config import PAST, TrainConfig
-from citadels_experiments.training.learner import Learner
-from citadels_experiments.training.own_loss import OwnLoss
+from citadels_experiments.training.collector import Collector
+from citadels_experiments.training.config import PAST, SELF, Schedule, TrainConfig, WarmStart
 from citadels_experiments.training.policy import Policy
-from citadels_experiments.training.processes import Processes
-from citadels_experiments.training.rollouts import Collector, Rollout
+from citadels_experiments.training.rollouts import Rollout
 from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT
 from citadels_experiments.training.seating import Seating
+from citadels_experiments.training.trainer import Trainer
 
-_SAMPLES = 16
-_LEARNING_RATE = 1e-4
-_UNSAVED = "All that it draws or changes must be a parameter or a buffer, and any chance must be torch's"
+_SAMPLES = 128
+_MINIATURE = {
+    "rollout": _SAMPLES,
+    "minibatch": _SAMPLES,
+    "epochs": 1,
+    "advantage_filter": 1,
+    "learning_rate": Schedule(start=1e-4, end=1e-4),
+    "league": {SELF: 1},
+    "warm_start": WarmStart(),
+    "overlap": False,
+    "device": "cpu",
+    "threads": 1,
+}
+_UNSAVED = (
+    "All that a network draws or changes must be a parameter or a buffer, and all that an algorithm changes an "
+    "attribute that is a module, an optimiser, a tensor, an array or a number. A loss can keep no state, and any "
+    "chance must be torch's"
+)
 
 
-def rehearse(model: Model, config: TrainConfig, own_loss: OwnLoss | None) -> None:
-    """Raise a UserError unless copies of the model, on the CPU, can be saved, loaded, trained, resumed and played."""
-    who = f"the network {model.name!r}" + (f" with the loss {config.loss.type!r}" if config.loss else "")
-    small = config.model_copy(update={"rollout": _SAMPLES, "minibatch": _SAMPLES, "epochs": 1, "advantage_filter": 1})
-    cpu = Processes(torch.device("cpu"))
-    collector = Collector([Seating(config.table_options()[0])], encoding=config.encoding, privileged=bool(own_loss))
+def rehearse(model: Model, config: TrainConfig) -> None:
+    """Raise a UserError unless the config's model, on the CPU, can be played, saved, loaded, trained and resumed."""
+    who = " with ".join(f"the {kind} {part.type!r}" for kind, part in config.own_code().items())
+    table, miniature = config.table_options()[0], config.model_copy(update=_MINIATURE)
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "rehearsal.safetensors")
         with _refusing(who, "played"):
             _check_outputs(model)
+            collector = Collector([Seating(table)], encoding=config.encoding)
+            rollout = collector.collect(Policy(model.network), 16, np.random.default_rng(0))
         with _refusing(who, "saved and loaded"):
-            first = _reloaded(model, file)
-            if PAST in config.opponents():
+            _check_saving(model, rollout, file)
+            if PAST in config.opponents() or config.overlap:
                 copy.deepcopy(model.network)
-        with _refusing(who, "played"):
-            rollout = collector.collect(Policy(first.network), _SAMPLES, np.random.default_rng(0))
-        with _refusing(who, "saved and loaded"):
-            _require_same(_play(model.network, rollout), _play(first.network, rollout), "a loaded copy plays otherwise")
         with _refusing(who, "trained"):
-            unbroken = Learner(Policy(first.network, compiled=False), None, small, cpu, own_loss)
-            _step(unbroken, rollout)
+            unbroken = Trainer(miniature)
+            unbroken.update()
         with _refusing(who, "resumed"):
-            second = _reloaded(first, file)
-            resumed = Learner(Policy(second.network, compiled=False), None, small, cpu, own_loss)
+            resumed = Trainer(miniature)
             CHECKPOINT_FORMAT.write(file, {}, unbroken.snapshot())
             resumed.restore(CHECKPOINT_FORMAT.read(file)[1])
-            _require_same(_step(unbroken, rollout), _step(resumed, rollout), "a resumed copy learns otherwise")
-            _require_same(_play(first.network, rollout), _play(second.network, rollout), "its copies play apart")
-        with _refusing(who, "trained"):
-            played, rated = _play(first.network, rollout), _play(first.network.train(), rollout)
-            if memory_size(first.network):  # the longest sequence of a minibatch ends alone
-                run_network(first.network, torch.from_numpy(rollout.observations[:1]), None)
-    if not np.allclose(played["logits"], rated["logits"], rtol=1e-2, atol=1e-4):
-        warnings.warn(
-            f"the network {model.name!r} gives other logits while it learns than while it plays, as BatchNorm and "
-            "dropout do. PPO then clips samples although the policy has not moved (see train/clip_fraction). "
-            "LayerNorm has no such effect.",
-            stacklevel=1,
-        )
+            unbroken.update(), resumed.update()
+            _require_same(unbroken.snapshot(), resumed.snapshot(), "a resumed copy learns otherwise")
+        with _refusing(who, "saved and loaded"):
+            _check_saving(unbroken.model, rollout, file)
+        if not unbroken.policy.is_compiled:
+            with _refusing(who, "trained"):
+                _check_steadiness(model, rollout)
 
 
 @contextmanager
@@ -98,24 +99,24 @@ def _check_outputs(model: Model) -> None:
         raise ValueError(f"it has a memory_size, so its third output must be a dict with 'memory' [n, {size}]")
 
 
-def _reloaded(model: Model, file: Path) -> Model:
+def _check_saving(model: Model, rollout: Rollout, file: Path) -> None:
     model.save(file)
-    return Model.load(file, type(model.network))
+    ratings = []
+    for network in (model.network, Model.load(file, type(model.network)).network):
+        torch.manual_seed(0)
+        ratings.append(dict(zip(("policy", "values"), rollout.rated_by(network), strict=True)))
+    _require_same(*ratings, "a loaded copy plays otherwise")
 
 
-def _step(learner: Learner, rollout: Rollout) -> dict[str, np.ndarray]:
-    torch.manual_seed(0)
-    learner.learn(rollout, np.random.default_rng(0), _LEARNING_RATE, entropy_weight=0.01, imitate=False)
-    return learner.snapshot()
-
-
-def _play(network: nn.Module, rollout: Rollout) -> dict[str, np.ndarray]:
-    torch.manual_seed(0)
-    with torch.no_grad():
-        outputs = run_network(network, torch.from_numpy(rollout.observations), None)
-    return {"logits": outputs.logits.numpy(), "values": outputs.values.numpy()}
+def _check_steadiness(model: Model, rollout: Rollout) -> None:
+    """The rollout was played one decision at a time, and is now rated all at once."""
+    if not np.allclose(rollout.rated_by(model.network)[0], rollout.log_policy, rtol=0, atol=0.03):
+        raise ValueError(
+            "in evaluation mode its logits depend on chance, or on the other samples of the batch, so the policy would "
+            "seem to have moved when it had not. nn.Dropout, and BatchNorm with running statistics, are fine"
+        )
 
 
 def _require_same(first: Mapping[str, np.ndarray], second: Mapping[str, np.ndarray], fault: str) -> None:
-    if first.keys() != second.keys() or not all(np.array_equal(first[name], second[name]) for name in first):
+    if first.keys() != second.keys() or not all(np.array_equal(first[n], second[n], equal_nan=True) for n in first):
         raise ValueError(f"{fault}. {_UNSAVED}")

@@ -11,19 +11,23 @@ import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from citadels_agents.model_files import MODEL_FILE
+from citadels_agents.networks.model import MODEL_FORMAT
+from citadels_agents.networks.tensor_files import TensorFileError
 from citadels_experiments.errors import UserError
 from citadels_experiments.runs import Run
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.runs.output_folder import RUN_FILE, read_run
 from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.training.config import TrainConfig
-from citadels_experiments.training.processes import join_processes
-from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FORMAT, read_checkpoint
+from citadels_experiments.training.first_model import device_for
+from citadels_experiments.training.processes import Membership, join_processes
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FILE, CHECKPOINT_FORMAT, read_checkpoint
+from citadels_experiments.training.runner.curves import NASH_CONV, WIN_RATE, Curves, curves_in
+from citadels_experiments.training.runner.exact import can_be_exact, nash_conv_of
 from citadels_experiments.training.runner.opening import open_opponent, open_trainer
 from citadels_experiments.training.runner.stopping import CutShort, StopRequest, stop_requests
 from citadels_experiments.training.trainer import DivergedError, Trainer
 
-CHECKPOINT_FILE = "checkpoint.safetensors"
 KEPT_MODELS = "models"  # a folder
 GRACE_SECONDS = 5.0  # that an update may still take after a request to stop
 
@@ -37,11 +41,11 @@ def train(config: TrainConfig, out: str | os.PathLike[str], quiet: bool = False)
         return train_in(run, config)
 
 
-def train_in(run: Run, config: TrainConfig) -> Trainer:
+def train_in(run: Run, config: TrainConfig, member: Membership | None = None) -> Trainer:
     """As `train`, for a caller that goes on using the run's folder and inputs. It claims the folder."""
-    folder = run.folder.path
+    folder, member = run.folder.path, member or Membership.from_torchrun()
     config = config.for_folder(folder)
-    with join_processes(config.device) as processes, ExitStack() as stack:
+    with join_processes(device_for(config, member.local_rank), member) as processes, ExitStack() as stack:
         # Built before the folder is claimed, so that a mistake in the config leaves nothing behind.
         trainer = open_trainer(config, run.inputs, processes)
         steps, config = _Steps(trainer, run), trainer.config
@@ -70,8 +74,6 @@ def train_in(run: Run, config: TrainConfig) -> Trainer:
             if processes.leads:
                 run.progress.say(f"Stopped and saved at {steps.saved:,} samples. The same command resumes the run.")
             raise KeyboardInterrupt from None
-        if not any(processes.gather((folder / MODEL_FILE).exists())):
-            steps.save()
     return trainer
 
 
@@ -83,12 +85,14 @@ class _Steps:
         self._trainer, self._run, self._folder, self._config = trainer, run, run.folder.path, config
         judges = config.evaluation.opponents
         self._judges = {name: trainer.opponents.get(name) or open_opponent(config, name, Inputs()) for name in judges}
+        self._evaluations = [*self._judges] + [NASH_CONV] * can_be_exact(trainer)
         networks = {name: config.bot(name).network for name in [*config.trained_with(), *judges]}
         self._made_by = provenance("torch") | {"networks": {name: each for name, each in networks.items() if each}}
         self._is_slow = False  # whether the latest update took longer than the grace
         self.writer: SummaryWriter | None = None
+        self._curves: Curves = {}
         self.saved = 0  # the samples in the checkpoint
-        self.owed: Sequence[str] = ()  # the opponents that the present weights are still to be evaluated against
+        self.owed: Sequence[str] = ()  # the evaluations that the present weights still lack
 
     def resume(self) -> str:
         """Load the checkpoint if there is one, and return a sentence on how the run begins."""
@@ -97,6 +101,11 @@ class _Steps:
         plan += f" in {processes.count} processes." if processes.count > 1 else "."
         found = processes.gather(path.exists())  # the others also wait here until the folder is claimed
         if not any(found):
+            if any(processes.gather((model := self._folder / MODEL_FILE).exists())):
+                raise UserError(
+                    f"{path} is missing, so this run cannot go on, and starting again would replace {model}. Put the "
+                    f"checkpoint back, or train on in another folder with `start_from: {self._folder}`"
+                )
             brought = f" start_from gives `network: {config.network}` and `encoding: {config.encoding}`."
             return f"Training for {plan}" + (brought if config.start_from else "")
         if not all(found):
@@ -104,14 +113,16 @@ class _Steps:
         header, state = read_checkpoint(path, config)
         self._run.resume_inputs(header.get("inputs", {}), "a checkpoint")
         try:
-            exact = trainer.restore(state)
+            trainer.restore(state)
         except (KeyError, RuntimeError, ValueError) as error:
             raise UserError(f"{path} does not fit this run's network: {error}") from error
-        self.saved = trainer.samples
-        self.owed = [name for name in self._judges if name in header.get("owed_evaluations", ())]
+        self.saved, self._curves = trainer.samples, curves_in(header, self._folder)
+        if processes.leads and _samples_of(self._folder / MODEL_FILE) < self.saved:
+            trainer.model.save(self._folder / MODEL_FILE, **self._origin() | {"config": header["config"]})
+        self.owed = [name for name in self._evaluations if name in header.get("owed_evaluations", ())]
         if trainer.finished:
             return "This run is trained, and still to be evaluated." if self.owed else "This run is already finished."
-        return f"Resuming at {self.saved:,} of {plan}" + ("" if exact else " The games in progress are dealt anew.")
+        return f"Resuming at {self.saved:,} of {plan}"
 
     def update(self, stop: StopRequest) -> None:
         """One update, and the files that are due after it."""
@@ -125,7 +136,7 @@ class _Steps:
             raise DivergedError(f"{error}. {kept}. A lower learning_rate may help.") from None
         self._run.inputs.require_unchanged()
         if trainer.finished or trainer.just_passed(config.evaluation.every):
-            self.owed = list(self._judges)
+            self.owed = self._evaluations
         if self.writer:
             for tag, value in measures.items():
                 self.writer.add_scalar(tag, value, trainer.samples)
@@ -141,9 +152,10 @@ class _Steps:
         with suppress(CutShort):
             while self.writer and self.owed:
                 with stop.within(0):
-                    result = trainer.evaluate(self._judges[self.owed[0]], self._config.evaluation.games)
-                self.writer.add_scalar(f"win_rate/{self.owed[0]}", result.win_rate, trainer.samples)
-                self._run.progress.say(f"{trainer.samples:>13,} samples: against {self.owed[0]}, wins {result}")
+                    tag, value, words = self._measure(self.owed[0])
+                self.writer.add_scalar(tag, value, trainer.samples)
+                self._curves.setdefault(tag, []).append((trainer.samples, value))
+                self._run.progress.say(f"{trainer.samples:>13,} samples: {words}")
                 self.owed = self.owed[1:]
         self.owed = trainer.processes.gather(self.owed)[0]
         if self.saved == trainer.samples and not self.owed:  # that checkpoint still lists them
@@ -151,6 +163,13 @@ class _Steps:
 
     def save(self) -> None:
         self._write(self._trainer.snapshot())
+
+    def _measure(self, name: str) -> tuple[str, float, str]:
+        """The tag, the value, and that in words."""
+        if name == NASH_CONV:
+            return name, (value := nash_conv_of(self._trainer)), f"NashConv {value:.4f} (exact; 0 is an equilibrium)"
+        result = self._trainer.evaluate(self._judges[name], self._config.evaluation.games)
+        return WIN_RATE + name, result.win_rate, f"against {name}, wins {result}"
 
     def _update_or_stop(self, stop: StopRequest) -> dict[str, float]:
         """A slow update is given up, for the state from before it. Several processes can only stop between updates."""
@@ -162,7 +181,7 @@ class _Steps:
                 measures = trainer.update()
         except CutShort:
             if before is not None:
-                trainer.restore_learner(before)
+                trainer.restore(before)
                 self._write(before)
             raise
         self._is_slow = time.monotonic() - started > GRACE_SECONDS
@@ -172,14 +191,21 @@ class _Steps:
         trainer = self._trainer
         if self.writer:
             self.writer.flush()  # so that a kill leaves no gap in the curves
-            # The model goes first: after a kill between the two, the run repeats this stretch and writes both again.
+            # The model goes last, so a kill never leaves one without a checkpoint. `resume` brings it up to date.
+            header = {"inputs": self._run.inputs.as_dict(), "owed_evaluations": self.owed, "curves": self._curves}
+            CHECKPOINT_FORMAT.write(self._folder / CHECKPOINT_FILE, self._origin() | header, state)
             trainer.model.save(self._folder / MODEL_FILE, **self._origin())
-            header = self._origin() | {"inputs": self._run.inputs.as_dict(), "owed_evaluations": self.owed}
-            CHECKPOINT_FORMAT.write(self._folder / CHECKPOINT_FILE, header, state)
         self.saved = trainer.samples
 
     def _origin(self) -> dict[str, Any]:
         return {**self._made_by, "config": self._config.model_dump(mode="json"), "samples": self._trainer.samples}
+
+
+def _samples_of(model: Path) -> int:
+    """-1 if the file is missing or damaged."""
+    with suppress(TensorFileError):
+        return int(MODEL_FORMAT.read(model)[0]["origin"].get("samples", 0))
+    return -1
 
 
 def _first_length(config: TrainConfig, folder: Path) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""The shipped algorithms. Each uses only what docs/algorithms.md offers to anyone."""
