@@ -1,5 +1,5 @@
 # Four heuristic bots play to seven or eight districts, with the Monument at its printed cost of 4 or dearer.
-# notebooks/4_balance.ipynb reads game length, the first crown's advantage and the Monument's worth from the games.
+# The report gives each setting's length and scores, and the edge of each seat and card.
 title: Eight districts, and a dearer Monument
 seed: 2040
 games: 30000

@@ -61,7 +61,7 @@ def _dots(chart: Dots) -> Figure:
 def _panel(axes: Axes, panel: Column) -> None:
     value, low, high = _arrays(panel.cells)
     rows = np.arange(len(value))
-    _set_axis(axes, "x", panel_axis(panel), _wrapped(panel.title, 26))
+    _set_axis(axes, "x", panel_axis(panel), _wrapped(panel.title, 20))
     if panel.unit and panel.unit.signed:
         axes.axvline(0, color=MUTED, linewidth=0.8)
     if panel.par:

@@ -48,7 +48,7 @@ def _nash_conv(summary: Json) -> Iterator[Section]:
             Column("Runs", list(map(len, runs)), COUNT),
             Column("NashConv", [estimate(figures, "mean") for figures in found], _NASH_CONV, runs=runs),
             Column("IQM", [figures["iqm"] for figures in found], _NASH_CONV),
-            *_against_first(f"Less that of {first}", labels, first, pairs, Unit(3, signed=True)),
+            *_against_first(f"Difference from {first}", labels, first, pairs, Unit(3, signed=True)),
         ]
         note = f"""NashConv is what the seats together would gain if each played a best response to the run's policy.
             It is exact, lower is better, and an equilibrium has 0. {_RUNS}"""

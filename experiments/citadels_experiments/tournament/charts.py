@@ -35,7 +35,9 @@ def matchups(summary: Json) -> Dots:
     if len(rows) > len(summary["matchups"]):
         words.append(Column("Bot", [name for _, name, _ in rows]))
     bots = [bot for _, _, bot in rows]
-    return Dots("matchups", [*words, Column("Games", [bot["games"] for bot in bots], COUNT), *_win_rates(bots)])
+    games = Column("Games", [bot["games"] for bot in bots], COUNT)
+    cut_short = [Column("Cut short", [row[0]["truncated"] for row in rows], COUNT)] if summary["truncated"] else []
+    return Dots("matchups", [*words, games, *_win_rates(bots), *cut_short])
 
 
 def differences(summary: Json) -> Dots:

@@ -52,7 +52,8 @@ def settings(summary: Json) -> Dots:
     crown = Column(
         "First crown's edge", [_edge(s["win_rate_by_turn_order"][0], 1 / s["players"]) for s in found], POINTS
     )
-    return Dots("settings", [Column("Setting", setting_labels(summary)), *means, crown])
+    cut_short = [Column("Cut short", [s["truncated"] for s in found], COUNT)] if summary["truncated"] else []
+    return Dots("settings", [Column("Setting", setting_labels(summary)), *means, crown, *cut_short])
 
 
 def changes(summary: Json) -> Dots:
