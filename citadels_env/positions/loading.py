@@ -33,7 +33,7 @@ class Loader:
         """An option outranks the position's own, unless it leaves the matter open. House rules add up."""
         if options.setdefault("players", len(self.players)) != len(self.players):
             raise ValueError(f"players={options['players']!r}, but the position has {len(self.players)} players")
-        given = checked_house_rules(options.get("house_rules")) or {}
+        given: Mapping[str, Any] = checked_house_rules(options.get("house_rules")) or {}
         options["house_rules"] = laid_over(self.position["house_rules"] or {}, given) or None
         for key in ("cast", "uniques", *RULE_OPTIONS):
             if self.position[key] is not None and options.get(key) in (None, RANDOM):

@@ -18,6 +18,15 @@ _LEAST = 0.003  # a model's evidence, against the best one's: no game rules a mo
 class Belief:
     """Rivals tend to be alike, so a table is taken to be mostly of one model, or else mixed."""
 
+    evidence: np.ndarray
+    """[seat, model] how well the model foretold the seat's picks, against the best one."""
+    table: View | None
+    """As it stood at this round's draft. A pick is judged on that, whatever has been built or gained since."""
+    _viewer: tuple[int, GameOptions] | None  # of the last view that was read
+    _log: bytes
+    _round: int
+    _since: int  # the events before that round
+
     def __init__(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
         self._models = models
         self._tables = np.vstack(
@@ -55,7 +64,4 @@ class Belief:
 
     def _start_over(self, viewer: tuple[int, GameOptions] | None) -> None:
         self.evidence = np.ones((MAX_SEATS, len(self._models)))
-        self.table: View | None = None
-        """As it stood at this round's draft. A pick is judged on that, whatever has been built or gained since."""
-        self._viewer, self._log, self._round = viewer, b"", 0  # of the view that these are for
-        self._since = 0  # the events before that view's round
+        self.table, self._viewer, self._log, self._round, self._since = None, viewer, b"", 0, 0
