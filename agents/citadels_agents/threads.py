@@ -25,8 +25,3 @@ def in_shares(work: Callable[[slice], T], count: int, threads: int) -> list[T]:
         wait(others)
         raise
     return [first, *(other.result() for other in others)]
-
-
-def meanwhile(work: Callable[[], T], threads: int) -> Callable[[], T]:
-    """Returns the way to get `work`'s result. Given a second thread, the work starts there now."""
-    return _pool(threads - 1, os.getpid()).submit(work).result if threads > 1 else work

@@ -33,7 +33,7 @@ def run_network(
     Given [n, k] `legal` actions, the logits are those of these alone.
     """
     if type(network) is SparseNetwork:
-        logits, values = network.heads(observations, network.trunk(observations), legal)
+        logits, values = network.whole(observations, legal)
         return Outputs(logits.float(), values.float(), {})
     if size := memory_size(network):
         memory = observations.new_zeros(len(observations), size).float() if memory is None else memory

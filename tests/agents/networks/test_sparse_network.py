@@ -71,19 +71,24 @@ def test_a_logit_is_the_last_layer_times_the_sum_of_its_tokens(decisions, kind):
         assert value.item() == pytest.approx(expected_value, abs=1e-4)
 
 
-@pytest.mark.parametrize("listed", [True, False])
+class InTwoSteps(SparseNetwork):
+    """A subclass goes through `trunk` and `heads`, and the class itself through `whole`."""
+
+
+@pytest.mark.parametrize(("kind", "listed"), [(SparseNetwork, True), (SparseNetwork, False), (InTwoSteps, False)])
 @pytest.mark.parametrize(("hidden", "threads"), [([64], 1), ([128, 64], 2), ([192, 128, 128], 1)])
-def test_compiled_code_and_plain_torch_give_the_same_outputs_and_gradients(decisions, hidden, threads, listed):
-    network, (observations, legal) = network_of(hidden), decisions
+def test_compiled_code_and_plain_torch_give_the_same_outputs_and_gradients(decisions, hidden, threads, kind, listed):
+    network, (observations, legal) = network_of(hidden, kind), decisions
     with kernel_threads(threads):
         ours = results(network, observations, legal if listed else None)
     theirs = results(network, observations.long(), legal if listed else None)
-    assert [type(found[0].grad_fn).__name__ == "HeadsBackward" for found in (ours, theirs)] == [True, False]
+    assert [type(found[0].grad_fn).__name__ == "_CompiledBackward" for found in (ours, theirs)] == [True, False]
     torch.testing.assert_close(ours, theirs, rtol=1e-3, atol=1e-3)
 
 
-def test_a_gradient_has_a_gradient_of_its_own(decisions):
-    network, observations = network_of([64, 64]), decisions[0][:20]
+@pytest.mark.parametrize("kind", [SparseNetwork, InTwoSteps])
+def test_a_gradient_has_a_gradient_of_its_own(decisions, kind):
+    network, observations = network_of([64, 64], kind), decisions[0][:20]
     found = []
     for seen in (observations, observations.long()):
         gradient = results(network, seen, create_graph=True)[2]

@@ -86,7 +86,7 @@ def backward(
     unit_slopes: Matrix,
     gradient: Vector,
 ) -> None:
-    """From the loss's slopes by the logits and values, write those by the units, and add to the table's `gradient`."""
+    """From the loss's slopes by the logits and values, write those by the units, and add to the `gradient`."""
     room, table = _new_room(), weights[plan.start[plan.layers] :]
     features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
     rows, scales = room.rows[:], room.scales[:]
@@ -110,4 +110,4 @@ def backward(
         rows[count], scales[count] = value_row, value_slopes[index]
         zero(unit_slopes[index])
         add_rows(unit_slopes[index], table, rows, scales, count + 1)
-        add_to_rows(gradient, units[index], rows, scales, count + 1)
+        add_to_rows(gradient[plan.start[plan.layers] :], units[index], rows, scales, count + 1)

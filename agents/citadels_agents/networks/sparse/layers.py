@@ -1,12 +1,14 @@
-"""The compiled code of `trunk.py` and `heads.py` as steps of torch's graph. `plain.py` computes the same anywhere."""
+"""The compiled code of `trunk.py` and `heads.py` as a step of torch's graph. `plain.py` computes the same anywhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from enum import Flag, auto
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from citadels_agents.networks.autograd import as_array, empty, graph_of_gradients, is_cpu_float
 from citadels_agents.networks.cpu_threads import KERNEL_THREADS
 from citadels_agents.networks.sparse import heads, plain, trunk
 from citadels_agents.networks.sparse.forward import ACTIONS
@@ -15,129 +17,138 @@ from citadels_agents.threads import in_shares
 from citadels_env.bot_api import sparse_layout
 
 _LEAST_SHARE = 128  # observations; fewer take less time than waking a thread
+_STRETCH = 4 * trunk.SPAN  # observations whose units are still in the cache when the heads follow the trunk
 _ALL_ACTIONS = np.zeros((0, 0), np.int64)
 
 
-class IrregularError(Exception):
-    """An input is not as the engine writes it, and needs plain torch."""
+class Part(Flag):
+    TRUNK = auto()  # gives the last layer's units
+    HEADS = auto()  # takes them, and gives the logits and the values
+    WHOLE = TRUNK | HEADS
 
 
-def can_compile(plan: LayerPlan, actions: int, observations: Tensor, *floats: Tensor) -> bool:
-    return (
+class _IrregularError(Exception):
+    """An observation is not as the engine writes it, or a wanted action does not exist."""
+
+
+def run(
+    part: Part,
+    plan: LayerPlan,
+    actions: int,
+    weights: Tensor,
+    observations: Tensor,
+    units: Tensor | None = None,
+    wanted: Tensor | None = None,
+) -> tuple[Tensor, ...]:
+    """Compiled code takes the inputs that it was made for. Plain torch takes all others, and reports their faults."""
+    count = len(observations)
+    if (
         plan.rows[0] <= MAX_FEATURES
         and plan.rows[0] + plan.rows[plan.layers] <= np.iinfo(np.int16).max
         and actions == ACTIONS
-        and observations.shape[1:] == (sparse_layout.LENGTH,)
-        and observations.dtype == torch.int16
-        and observations.is_cpu
-        and all(each.is_cpu and each.dtype == torch.float32 for each in floats)
-    )
+        and is_cpu_float(weights)
+        and (observations.shape, observations.dtype) == ((count, sparse_layout.LENGTH), torch.int16)
+        and (units is None or (is_cpu_float(units) and units.shape == (count, plan.width[plan.layers])))
+        and (wanted is None or (wanted.ndim, len(wanted), wanted.dtype) == (2, count, torch.int64))
+    ):
+        try:
+            return tuple(_Compiled.apply(weights, units, part, plan, observations, wanted))
+        except _IrregularError:
+            pass
+    return _plain(part, plan, actions, weights, observations, units, wanted)
 
 
-def _array(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().contiguous().numpy()
-
-
-def _empty(*shape: int) -> Tensor:
-    return torch.empty(shape, dtype=torch.float32, device="cpu")
+def _plain(
+    part: Part, plan: LayerPlan, actions: int, weights: Tensor, observations: Tensor, units: Any, wanted: Tensor | None
+) -> tuple[Tensor, ...]:
+    if Part.TRUNK in part:
+        units = plain.trunk(plan, weights, observations)
+    return plain.heads(plan, actions, weights, observations, units, wanted) if Part.HEADS in part else (units,)
 
 
 def _threads(count: int) -> int:
     return max(1, min(KERNEL_THREADS.get(), count // _LEAST_SHARE))
 
 
-def _summed_gradient(add: Callable[[slice, np.ndarray], None], count: int, weights: Tensor, part: slice) -> Tensor:
-    """`add(share, gradient)` adds to zeros for this `part` of the weights. Each thread has its own."""
-    total = _empty(len(weights)).numpy()
-
-    def work(share: slice) -> np.ndarray:
-        mine = _empty(len(total[part])).numpy() if share.start else total
-        mine.fill(0)
-        add(share, mine if share.start else mine[part])
-        return mine
-
-    for other in in_shares(work, count, _threads(count))[1:]:
-        total[part] += other
-    return torch.from_numpy(total)
+def _stretches(share: slice) -> Iterator[slice]:
+    return (slice(at, min(at + _STRETCH, share.stop)) for at in range(share.start, share.stop, _STRETCH))
 
 
-def _differentiable(outputs: Any, inputs: Sequence[Tensor], slopes: Any) -> list[Tensor | None]:
-    """Gradients that have gradients of their own, as `create_graph=True` asks."""
-    found = iter(
-        torch.autograd.grad(outputs, [each for each in inputs if each.requires_grad], slopes, create_graph=True)
-    )
-    return [next(found) if each.requires_grad else None for each in inputs]
+def _transposed(plan: LayerPlan, weights: Tensor) -> np.ndarray:
+    """The later layers' tables, without their biases."""
+    later = [table[:-1].numpy().T.ravel() for table in plain.tables(plan, weights.detach())[1:-1]]
+    out = empty(sum(map(len, later))).numpy()
+    return np.concatenate(later, out=out) if later else out
 
 
-class Trunk(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, weights: Tensor, plan: LayerPlan, observations: Tensor) -> Tensor:
-        count, width = len(observations), int(plan.width[plan.layers])
-        units = _empty(count * plan.units).numpy()
-        constants = plan, _array(weights), _array(observations)
-
-        def work(share: slice) -> bool:
-            return bool(trunk.forward.unchecked(*constants, share.start, share.stop, units))
-
-        if not all(in_shares(work, count, _threads(count))):
-            raise IrregularError
-        last = torch.from_numpy(units[len(units) - count * width :].reshape(count, width))
-        context.plan, context.units = plan, units
-        context.save_for_backward(weights, observations, last)  # so that torch notices a change to one of them
-        return last
-
-    @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
-        plan, (weights, observations, _) = context.plan, context.saved_tensors
-        if torch.is_grad_enabled():
-            return *_differentiable(plain.trunk(plan, weights, observations), [weights], slopes), None, None
-        later = [table[:-1].T.flatten() for table in plain.tables(plan, weights)[1:-1]]
-        constants = plan, _array(torch.cat([weights[:0], *later])), _array(observations)
-        by_units = context.units, _array(slopes).ravel()
-
-        def add(share: slice, gradient: np.ndarray) -> None:
-            deltas = _empty(trunk.SPAN * plan.units).numpy()
-            trunk.backward.unchecked(*constants, share.start, share.stop, *by_units, deltas, gradient)
-
-        return _summed_gradient(add, len(observations), weights, slice(plan.start[plan.layers])), None, None
-
-
-class Heads(torch.autograd.Function):
+class _Compiled(torch.autograd.Function):
     @staticmethod
     def forward(
-        context: Any, weights: Tensor, units: Tensor, plan: LayerPlan, observations: Tensor, wanted: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        count = len(observations)
-        if units.shape != (count, plan.width[plan.layers]):
-            raise IrregularError
-        if wanted is not None and (wanted.ndim, len(wanted), wanted.dtype) != (2, count, torch.int64):
-            raise IrregularError
-        logits, values = _empty(count, ACTIONS if wanted is None else wanted.shape[1]), _empty(count)
-        flat, listed = _array(weights), _ALL_ACTIONS if wanted is None else _array(wanted)
-        rows = _array(observations), _array(units), listed, logits.numpy(), values.numpy()
+        context: Any,
+        weights: Tensor,
+        given: Tensor | None,
+        part: Part,
+        plan: LayerPlan,
+        observations: Tensor,
+        wanted: Tensor | None,
+    ) -> tuple[Tensor, ...]:
+        count, width, flat, seen = len(observations), plan.width[plan.layers], as_array(weights), as_array(observations)
+        units = empty(count * plan.units).numpy() if given is None else as_array(given).ravel()
+        last = units[len(units) - count * width :].reshape(count, width)
+        listed = _ALL_ACTIONS if wanted is None else as_array(wanted)
+        has_trunk, has_heads = Part.TRUNK in part, Part.HEADS in part
+        if has_heads:
+            outputs = [empty(count, ACTIONS if wanted is None else wanted.shape[1]), empty(count)]
+        else:
+            outputs = [torch.from_numpy(last)]
+        rows = seen, last, listed, *map(as_array, outputs)
 
-        def work(share: slice) -> bool:
-            return bool(heads.forward.unchecked(plan, flat, *(array[share] for array in rows)))
+        def work(share: slice) -> None:
+            for at in _stretches(share):
+                if has_trunk and not trunk.forward.unchecked(plan, flat, seen, at.start, at.stop, units):
+                    raise _IrregularError
+                if has_heads and not heads.forward.unchecked(plan, flat, *(array[at] for array in rows)):
+                    raise _IrregularError
 
-        if not all(in_shares(work, count, _threads(count))):
-            raise IrregularError
-        context.plan = plan
-        context.save_for_backward(weights, units, observations, wanted)
-        return logits, values
+        in_shares(work, count, _threads(count))
+        context.kept = part, plan, units, last
+        # Torch notices a later change to what is saved, and the trunk's output is a window on the `units`.
+        context.save_for_backward(weights, given, observations, wanted, None if has_heads else outputs[0])
+        return tuple(outputs)
 
     @staticmethod
     def backward(context: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
-        plan, (weights, units, observations, wanted) = context.plan, context.saved_tensors
+        (part, plan, units, last), (weights, given, observations, wanted, _) = context.kept, context.saved_tensors
         if torch.is_grad_enabled():
             # As views, they are inputs apart from each other, although the units came from the weights.
-            weights, units = weights.view_as(weights), units.view_as(units)
-            outputs = plain.heads(plan, ACTIONS, weights, observations, units, wanted)
-            return *_differentiable(outputs, [weights, units], slopes), None, None, None
-        tokens, by_units = slice(plan.start[plan.layers], None), _empty(*units.shape)
-        flat, listed = _array(weights), _ALL_ACTIONS if wanted is None else _array(wanted)
-        rows = _array(observations), _array(units), listed, *map(_array, slopes), by_units.numpy()
+            weights, given = weights.view_as(weights), torch.empty(0) if given is None else given.view_as(given)
+            outputs = _plain(part, plan, ACTIONS, weights, observations, given, wanted)
+            return *graph_of_gradients(outputs, [weights, given], slopes), None, None, None, None
+        has_trunk, has_heads = Part.TRUNK in part, Part.HEADS in part
+        flat, seen, transposed = as_array(weights), as_array(observations), _transposed(plan, weights)
+        rows = seen, last, _ALL_ACTIONS if wanted is None else as_array(wanted), *map(as_array, slopes)
+        by_given = None if given is None else empty(*given.shape)
 
-        def add(share: slice, gradient: np.ndarray) -> None:
-            heads.backward.unchecked(plan, flat, *(array[share] for array in rows), gradient)
+        def work(share: slice) -> np.ndarray:
+            gradient, deltas = empty(len(flat)).numpy(), empty(trunk.SPAN * plan.units).numpy()
+            gradient.fill(0)
+            room = empty(_STRETCH, last.shape[1]).numpy()
+            for at in _stretches(share):
+                if has_heads:
+                    by_last = room if by_given is None else by_given.numpy()[at]
+                    heads.backward.unchecked(plan, flat, *(array[at] for array in rows), by_last, gradient)
+                if has_trunk:
+                    by_last = (room if has_heads else rows[-1][at]).ravel()
+                    trunk.backward.unchecked(
+                        plan, transposed, seen, at.start, at.stop, units, by_last, deltas, gradient
+                    )
+            return gradient
 
-        return _summed_gradient(add, len(observations), weights, tokens), by_units, None, None, None
+        total, *others = in_shares(work, len(seen), _threads(len(seen)))
+
+        def add_up(share: slice) -> None:
+            for other in others:
+                total[share] += other[share]
+
+        in_shares(add_up, len(total), 1 + len(others))
+        return torch.from_numpy(total), by_given, None, None, None, None

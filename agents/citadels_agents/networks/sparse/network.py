@@ -1,8 +1,6 @@
 """The sparse network, as a torch module. On the CPU its layers run as compiled code."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -41,20 +39,17 @@ class SparseNetwork(nn.Module):
 
     def trunk(self, observation: Tensor) -> Tensor:
         """[n, hidden[-1]] the last layer, on which a subclass may put heads of its own."""
-        if layers.can_compile(self.plan, self._actions, observation, self.weights):
-            with suppress(layers.IrregularError):
-                return cast(Tensor, layers.Trunk.apply(self.weights, self.plan, observation))
-        return plain.trunk(self.plan, self.weights, observation)
+        return layers.run(layers.Part.TRUNK, self.plan, self._actions, self.weights, observation)[0]
 
-    def heads(self, observation: Tensor, units: Tensor, actions: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The logits and values, from the last layer. Given [n, k] `actions`, the logits are those of these alone."""
-        if layers.can_compile(self.plan, self._actions, observation, self.weights, units):
-            with suppress(layers.IrregularError):
-                logits, values = layers.Heads.apply(self.weights, units, self.plan, observation, actions)
-                return logits, values
-        return plain.heads(self.plan, self._actions, self.weights, observation, units, actions)
+    def heads(self, observation: Tensor, units: Tensor) -> tuple[Tensor, ...]:
+        """The logits and values, from the last layer."""
+        return layers.run(layers.Part.HEADS, self.plan, self._actions, self.weights, observation, units)
 
-    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+    def whole(self, observation: Tensor, actions: Tensor | None = None) -> tuple[Tensor, ...]:
+        """`trunk` and `heads` in one faster pass. Given [n, k] `actions`, the logits are those of these alone."""
+        return layers.run(layers.Part.WHOLE, self.plan, self._actions, self.weights, observation, wanted=actions)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, ...]:
         return self.heads(observation, self.trunk(observation))
 
     def fitted_to(self, later: Spaces) -> "SparseNetwork":

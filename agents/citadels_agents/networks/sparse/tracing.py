@@ -33,8 +33,8 @@ def own_outputs(network: nn.Module) -> Own:
         units = probe.trunk(seen)
         ours, trunk, heads = probe.heads(seen, units), probe.trunk, probe.heads
         probe.trunk = lambda observation: units if _same(observation, seen) else trunk(observation)
-        probe.heads = lambda observation, last, *rest: (
-            ours if _same(observation, seen) and _same(last, units) and not rest else heads(observation, last, *rest)
+        probe.heads = lambda observation, last: (
+            ours if _same(observation, seen) and _same(last, units) else heads(observation, last)
         )
         logits, values, *_ = probe(seen)
     return Own(_same(logits, ours[0]), _same(values.reshape(-1), ours[1]))

@@ -109,7 +109,7 @@ def backward(
     deltas: Vector,
     gradient: Vector,
 ) -> None:
-    """Add to `gradient`, given the loss's `slopes` by the last layer's units.
+    """Add to `gradient`, given the loss's `slopes` by the last layer's units, from the observation `start` on.
 
     `transposed` is the later layers' tables, without their biases. `deltas` is room for a span's units.
     """
@@ -120,7 +120,7 @@ def backward(
         count = stop - first
         delta, gate = deltas[_layer(plan, SPAN, last, 0, count)], units[_layer(plan, total, last, first, stop)]
         for at in range(0, len(delta), BLOCK):
-            store(delta, at, where_positive(load(gate, at), load(slopes, first * plan.width[last] + at)))
+            store(delta, at, where_positive(load(gate, at), load(slopes, (first - start) * plan.width[last] + at)))
 
         for layer in range(last, 0, -1):
             table, inputs, width = gradient[plan.start[layer] :], plan.width[layer - 1], plan.width[layer]
@@ -138,6 +138,6 @@ def backward(
             fetch_row(gradient, found.features[place + AHEAD], width)
             if place % _ROWS_EACH == 0 and place < _ROWS_EACH * SPAN:
                 _fetch_units(plan, units, total, stop + place // _ROWS_EACH)
-                fetch_row(slopes, stop + place // _ROWS_EACH, plan.width[last])
+                fetch_row(slopes, stop - start + place // _ROWS_EACH, plan.width[last])
             add_chosen_rows(gradient[row * width :][:width], delta, found.bits[np.uint64(row)])
             found.bits[np.uint64(row)] = 0
