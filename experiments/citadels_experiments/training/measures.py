@@ -17,7 +17,9 @@ def play_measures(rollout: Rollout, opponents: np.ndarray) -> dict[str, float]:
 
     picks = np.flatnonzero(_IS_PICK[rollout.actions])
     taken = np.bincount(rollout.actions[picks], minlength=len(ACTIONS))
-    offered = np.bincount(rollout.legal[picks][rollout.is_legal[picks]], minlength=len(ACTIONS))
+    offered = np.bincount(
+        rollout.legal[picks][np.arange(rollout.legal.shape[1]) < rollout.counts[picks, None]], minlength=len(ACTIONS)
+    )
     for number in np.flatnonzero(offered * _IS_PICK).tolist():
         measures[f"pick_rate/{str(ACTIONS[number]).removeprefix('pick ')}"] = taken[number] / offered[number]
 

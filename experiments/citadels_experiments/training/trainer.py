@@ -231,7 +231,8 @@ class Trainer:
         """Run with the config's threads and one stream's seed. Torch's own CPU stream is put back afterwards."""
         rng = self._rng(stream, update, rank)
         with torch_threads(self._torch_threads), kernel_threads(self._threads), torch.random.fork_rng(devices=[]):
-            torch.manual_seed(_seed_from(rng))
+            # To seed every kind of device takes a millisecond.
+            (torch.default_generator if self.processes.device.type == "cpu" else torch).manual_seed(_seed_from(rng))
             yield rng
 
 
