@@ -50,7 +50,7 @@ def test_a_bad_value_in_a_sweep_is_named_before_any_game(tmp_path):
 def test_training_tables_may_differ_in_them():
     trainer = Trainer(tiny(encoding="universal", tables=[{}, {"house_rules": {"starting_gold": 30}}]))
     trainer.update()
-    assert [table.numbers.starting_gold for table in trainer.collector.games.batch.tables[:2]] == [2, 30]
+    assert [table.numbers.starting_gold for table in trainer.collector.plan.options[:2]] == [2, 30]
 
 
 SHEET = """

@@ -43,7 +43,7 @@ class Column:
 @dataclass(frozen=True)
 class Table:
     name: str  # of its files, so never a user's words
-    columns: Sequence[Column]  # the columns of words come first
+    columns: Sequence[Column]
 
     @property
     def rows(self) -> range:
@@ -102,7 +102,7 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class Lines(Table):
-    """Three columns: the line that a point belongs to, its x, and its y."""
+    """Its first three columns are drawn: the line that a point belongs to, its x, and its y."""
 
     log_x: bool = False
     log_y: bool = False
@@ -110,7 +110,7 @@ class Lines(Table):
     @property
     def series(self) -> list[Series]:
         lines: dict[str, Series] = {}
-        for label, x, y in zip(*(column.cells for column in self.columns), strict=True):
+        for label, x, y in zip(*(column.cells for column in self.columns[:3]), strict=True):
             line = lines.setdefault(label, Series(label, [], []))
             line.x.append(x)
             line.y.append(y if isinstance(y, Estimate) else Estimate(y, None, None))

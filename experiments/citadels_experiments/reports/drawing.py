@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -16,7 +17,7 @@ from citadels_experiments.reports.content import Column, Dots, Grid, Lines
 from citadels_experiments.reports.numbers import Estimate
 from citadels_experiments.reports.scales import INK, MUTED, PALETTE, Axis, line_axes, line_style, panel_axis, shades
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.usetex": False,  # Users' names are never TeX or mathtext.
     "text.parse_math": False,
     "font.size": 8,
@@ -102,7 +103,7 @@ def _lines(chart: Lines) -> Figure:
     axes, (across, up), handles = figure.subplots(), line_axes(chart), []
     _set_axis(axes, "x", across, chart.columns[1].title)
     _set_axis(axes, "y", up, _wrapped(chart.columns[2].title))
-    for par in set(chart.columns[2].par):
+    for par in set(filter(None, chart.columns[2].par)):
         axes.axhline(par, color=MUTED, linewidth=0.8)
     for index, line in enumerate(chart.series):
         (colour, dashes), (value, low, high) = line_style(index), _arrays(line.y)

@@ -37,7 +37,7 @@ def panel_axis(panel: Column) -> Axis:
 
 
 def line_axes(chart: Lines) -> tuple[Axis, Axis]:
-    _, x, y = chart.columns
+    x, y = chart.columns[1:3]
     heights = [*_values(y), *y.par, 0]
     return _axis(_values(x), x.unit or COUNT, chart.log_x), _axis(heights, y.unit or COUNT, chart.log_y)
 

@@ -86,11 +86,12 @@ def thinking(summary: Json) -> Lines | None:
         if len(shown) < len(matchup["agents"]):  # The label names the challenger, which varies along the line.
             table = ", ".join(filter(None, [f"among {matchup['table'][-1]}", sweep_label(matchup["swept"])]))
         timed = {name: bot for name, bot in shown.items() if "thinking_seconds" in bot}
-        points += [(f"{summary['bots'][name]['type']}, {table}", bot) for name, bot in timed.items()]
+        points += [(f"{summary['bots'][name]['type']}, {table}", {**bot, "name": name}) for name, bot in timed.items()]
     points.sort(key=lambda point: (point[0], point[1]["thinking_seconds"]))
     bots = [bot for _, bot in points]
     seconds = Column("Seconds for one seat's moves in a game", [bot["thinking_seconds"] for bot in bots], Unit(4))
-    columns = [Column("Bots", [line for line, _ in points]), seconds, _win_rates(bots)[0]]
+    lines, names = Column("Line", [line for line, _ in points]), Column("Bot", [bot["name"] for bot in bots])
+    columns = [lines, seconds, _win_rates(bots)[0], names]
     return Lines("thinking", columns, log_x=True) if points else None
 
 
@@ -119,17 +120,16 @@ def picks(summary: Json) -> Grid:
 def replays(summary: Json) -> Table:
     games = summary["replays"]  # The first release stored no pages.
     labels = Column("Replay", [game["label"] for game in games], links=[game.get("page", "") for game in games])
-    return Table("replays", [labels, Column("Game", [game["game"] for game in games], COUNT)])
+    return Table("replays", [labels, Column("Game", [str(game["game"]) for game in games])])
 
 
 def faults(summary: Json) -> Table:
     found = summary["faults"]
     # A fault's step counts the moves before it, and the replay shows it with the move that was made in its place.
     links = [f"{fault.get('page', '')}#step={fault['step'] + 1}" for fault in found]
-    words = [Column("Bot", [fault["bot"] for fault in found])]
-    words.append(Column("What it did", [fault["message"] for fault in found], links=links))
+    bots, games, seats = (Column(key.title(), [str(fault[key]) for fault in found]) for key in ("bot", "game", "seat"))
     return Table(
-        "faults", [*words, *(Column(k.title(), [fault[k] for fault in found], COUNT) for k in ("game", "seat"))]
+        "faults", [bots, Column("What it did", [fault["message"] for fault in found], links=links), games, seats]
     )
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
 from citadels_experiments.config_files.sweeps import sweep_label
 from citadels_experiments.stats.pairing import difference
@@ -42,7 +44,7 @@ def _cards(kind: str, parts: Parts) -> dict[str, Any]:
     names, use_key, win_key, use_rate = _CARDS[kind]
     uses = totals(use_key, parts)
     rates, win_rates = uses.rate(), totals(win_key, parts).rate()
-    fair_share = sum(tally.ratios[use_key].ratio.totals().y / matchup.players for matchup, tally in parts)
+    fair_share = np.sum([tally.ratios[use_key].ratio.totals().y / matchup.players for matchup, tally in parts], axis=0)
     return {
         names[card]: {
             use_key: int(uses.y[card]),

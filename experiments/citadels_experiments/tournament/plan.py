@@ -85,7 +85,8 @@ def make_plan(config: TournamentConfig) -> TournamentPlan:
         key = "cross_play" if config.cross_play else "sweep"
         raise UserError(f"{key}: makes more than the limit of {MAX_MATCHUPS:,} matchups")
     matchups: list[Matchup] = []
-    for (setting, (swept, options)), (table, (label, names)) in itertools.product(*map(enumerate, (settings, tables))):
+    for setting, table in itertools.product(range(len(settings)), range(len(tables))):
+        (swept, options), (label, names) = settings[setting], tables[table]
         if config.table and len(names) != options.players:
             raise UserError(
                 f"table: seats {len(names)} bots, but the game has {options.players} players. "

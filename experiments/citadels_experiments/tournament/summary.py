@@ -159,11 +159,9 @@ def _difference(pair: Pair, findings: Findings) -> dict[str, Any]:
     """The win rate of `a` less that of `b`. They are two bots under one `setting`, or two settings for one `bot`."""
     plan, (a, b) = findings.plan, pair
     first, second = (plan.matchups[side.matchup] for side in pair)
-    sums = (
-        findings.tallies[side.matchup].ratios["wins"].groups[:, :, matchup.bots.index(side.bot)].astype(float)
-        for side, matchup in zip(pair, (first, second), strict=True)
-    )
-    mean, low, high = entry(difference(*sums, rates=True), digits=12).values()
+    wins = [groups("wins", [(matchup, findings.tallies[matchup.index])]) for matchup in (first, second)]
+    lead = difference(wins[0][..., first.bots.index(a.bot)], wins[1][..., second.bots.index(b.bot)], rates=True)
+    mean, low, high = entry(lead, digits=12).values()
     if a.bot == b.bot:
         names = {"a": sweep_label(first.swept), "b": sweep_label(second.swept), "bot": a.bot}
     else:
