@@ -127,7 +127,8 @@ class Trainer:
             if self._critic is not None:
                 rollout.values = critic_values(self._critic, rollout, processes.device)
             losses = self._learner.learn(rollout, rng, progress, imitate)
-        if not all(processes.gather(all(map(math.isfinite, losses.values())) and self._learner.is_finite())):
+            is_sound = all(map(math.isfinite, losses.values())) and self._learner.is_finite()
+        if not all(processes.gather(is_sound)):
             raise DivergedError(f"the loss or the weights stopped being finite in update {self.updates + 1}")
 
         self._samples_before, self.samples, self.updates = self.samples, self.samples + count, self.updates + 1
