@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, title
-from citadels_env.engine.cards import BASICS, LAST_RANK, RANK
+from citadels_env.common.names import DISTRICT_NAMES, title
+from citadels_env.engine.cards import BASICS, COPIES, COST
 from citadels_env.house_rules import RULES, NumbersInForce
 
+_AS_PRINTED = {
+    name: {"cost": cost, "points": cost, "copies": copies}
+    for name, cost, copies in zip(DISTRICT_NAMES, COST.tolist(), COPIES.tolist(), strict=True)
+}
 _SWITCH_NEEDS = {
-    "always_use_rank9": {name for name, rank in zip(CHARACTER_NAMES, RANK, strict=True) if rank == LAST_RANK},
     "threat_before_gather": {"blackmailer"},
     "threat_always_revealed": {"blackmailer"},
     "confiscation_automatic": {"magistrate"},
@@ -27,6 +30,8 @@ def idle_house_rules(
     """A complaint about each. With no `uniques`, they are random, and any of them may be drawn."""
     districts = house_rules.get("districts", {})
     for name in {**house_rules.get("deck", {}), **districts}:
+        if districts.get(name) == _AS_PRINTED[name]:  # A file may spell out the whole box.
+            continue
         if numbers.copies[name] and uniques and name not in (*DISTRICT_NAMES[:BASICS], *uniques):
             yield (
                 f"house_rules: the {title(name)} is not among this game's uniques, so its rule would do nothing. "

@@ -82,6 +82,7 @@ class GameOptions:
         def store(name: str, value: Any) -> None:
             object.__setattr__(self, name, value)
 
+        is_stored = all(getattr(self, name) is not _NOT_GIVEN for name in _DEFAULTS)
         if self.variant is not None:
             store("variant", lookup(self.variant, VARIANTS, "variant"))
             for name, value in _under_variant(self, VARIANTS[str(self.variant)]).items():
@@ -100,6 +101,8 @@ class GameOptions:
         store("cast", _checked_cast(self.cast, (self.house_rules or {}).get("cast_size", _WHOLE_CAST)))
         store("uniques", _checked_uniques(self.uniques))
         _check_markers(self.characters)
+        if not is_stored:
+            self.refuse_idle_rules()
 
     @classmethod
     def of(cls, options: "GameOptions | Mapping[str, Any]") -> "GameOptions":

@@ -179,6 +179,7 @@ def random_options(number, house_rules=False):
         "cast": cast,
         "uniques": "random" if cast == "random" else rng.choice([None, "random"]),
         "rank9": None if players in (2, 3, 8) else rng.choice([None, True, False]),
+        "crown": None,  # With every option spelt out, a rule may be idle.
         "rules": rng.choice([*RULE_SETS, {switch: rng.random() < 0.5 for switch in SWITCHES}]),
         "max_rounds": rng.choice([100] * 9 + [3]),
     }

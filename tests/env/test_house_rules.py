@@ -151,3 +151,29 @@ def test_the_dense_encodings_show_a_changed_cost_only_in_the_citys_total():
     (index,) = np.flatnonzero(printed != changed)
     assert index == observation_layout().slices["seats"].start + 4
     assert (printed[index], changed[index]) == pytest.approx((4 / 50, 9 / 50))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"house_rules": {"districts": {"museum": {"cost": 1}}}}, "the Museum is not among this game's uniques"),
+        ({"house_rules": {"districts": {"museum": {"copies": 1}}}}, "the Museum is not among this game's uniques"),
+        ({"variant": "tiny", "house_rules": {"deck": {"museum": 1}}}, "the Museum is not among this game's uniques"),
+        ({"variant": "tiny", "house_rules": {"districts": {"castle": {"cost": 1}}}}, "the deck has no Castle"),
+        ({"cast": "tenacious_delegates", "house_rules": {"warlord_discount": 2}}, "the cast has no Warlord"),
+        ({"rules": {"cardinal_income_gold": True}}, "the cast has no Cardinal"),
+    ],
+)
+def test_a_rule_that_would_do_nothing_is_refused_but_opens_where_it_was_stored(options, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        Game(0, **options)
+    game = play_on(Game(0, **GameOptions.stored(options).as_dict()), steps=5)
+    Replay.from_game(game).save(tmp_path / "game.json")
+    assert Replay.load(tmp_path / "game.json").rerun().position() == game.position()
+    assert Game.from_position(game.position()).position() == game.position()
+
+
+def test_a_rule_for_a_card_that_may_be_drawn_or_is_to_stay_out_is_accepted():
+    assert GameOptions(uniques="random", house_rules={"districts": {"museum": {"cost": 1}}}).numbers.cost["museum"] == 1
+    assert GameOptions(house_rules={"districts": {"museum": {"copies": 0}}}).numbers.deck_size == 68
+    assert GameOptions(cast="random", house_rules={"warlord_discount": 2}).numbers.warlord_discount == 2

@@ -28,6 +28,8 @@ def game_options(draw):
         "players": players,
         "cast": [draw(st.sampled_from(names)) for names in by_rank],
         "uniques": draw(st.permutations(UNIQUE_NAMES))[:14],
+        "rank9": None,
+        "crown": None,  # With every option spelt out, a switch may be idle.
         "rules": draw(st.dictionaries(st.sampled_from(SWITCHES), st.booleans())),
         "max_rounds": draw(st.sampled_from([1, 5, 100])),
     }
