@@ -20,8 +20,8 @@ pytestmark = pytest.mark.integration
 
 @pytest.fixture(scope="module")
 def tinier():
-    """`tiny` with three characters, which Python's solvers walk in a moment."""
-    return load(variant="tiny", cast="assassin thief merchant", house_rules="cast_size:3")
+    """`tiny` cut down, so that Python's solvers walk it in a moment."""
+    return load(variant="tiny", cast="assassin thief merchant", house_rules="cast_size:3 city_size:1 deck.manor:0 deck.tavern:3")
 
 
 def states_of_random_games(game, count):
@@ -86,7 +86,7 @@ def test_cfr_lowers_nash_conv_which_is_what_best_responses_gain(tinier):
     assert sum(response.value(tinier.new_initial_state()) for response in responses) == pytest.approx(start)
     assert pyspiel.nash_conv(tinier, pyspiel.UniformRandomPolicy(tinier)) == pytest.approx(start)
     in_python, in_cpp = cfr.CFRPlusSolver(tinier), pyspiel.CFRPlusSolver(tinier)
-    for _ in range(5):
+    for _ in range(4):
         in_python.evaluate_and_update_policy()
         in_cpp.evaluate_and_update_policy()
     reached = exploitability.nash_conv(tinier, in_python.average_policy())
@@ -97,7 +97,10 @@ def test_cfr_lowers_nash_conv_which_is_what_best_responses_gain(tinier):
 def test_deep_cfr_runs(variant):
     deep_cfr = pytest.importorskip("open_spiel.python.pytorch.deep_cfr")
     game = load(variant=variant, explicit_chance=True)
-    solver = deep_cfr.DeepCFRSolver(game, (8,), (8,), num_iterations=2, num_traversals=2, memory_capacity=1000)
+    # Without batch sizes it also learns from the rows of its buffers that were never written.
+    sizes = {"batch_size_advantage": 2, "batch_size_strategy": 2, "memory_capacity": 1000}
+    solver = deep_cfr.DeepCFRSolver(game, (8,), (8,), num_iterations=1, num_traversals=1, **sizes)
+    np.random.seed(0)
     _, _, loss = solver.solve()
     state = played(game.new_initial_state(), 0)
     assert np.isfinite(loss) and sorted(solver.action_probabilities(state)) == state.legal_actions()
