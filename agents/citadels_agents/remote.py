@@ -8,6 +8,9 @@ import numpy as np
 
 from citadels_env import View
 
+UNMETERED = {"calls": 1, "unmetered_calls": 1}
+"""The usage of a call whose tokens are unknown."""
+
 
 class ServiceError(Exception):
     """The service gave no answer. That is no fault of the bot's play, so a tournament stops, and can resume."""

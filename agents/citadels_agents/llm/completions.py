@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from citadels_agents.remote import UNMETERED
+
 # The finish reasons that are the model's doing, each with what is then wrong with the reply. Any other is the service's
 # failure: `content_filter` (OpenAI), `error` (OpenRouter, vLLM), `abort` (vLLM), none at all, or one that is new.
 _FLAWS = {
@@ -14,9 +16,6 @@ _FLAWS = {
     "tool_calls": "it calls a tool",
     "function_call": "it calls a tool",
 }
-
-UNMETERED = {"calls": 1, "unmetered_calls": 1}
-"""The usage of a call whose tokens are unknown."""
 
 
 class BrokenOffError(ValueError):
@@ -51,7 +50,7 @@ def read_usage(body: Any) -> dict[str, int]:
     """What one call adds to a bot's usage. Some services count reasoning in `total_tokens` alone."""
     match body:
         case {"usage": {"prompt_tokens": int(prompt), "completion_tokens": int(completion), **rest}} if prompt > 0:
-            total = rest["total_tokens"] if isinstance(rest.get("total_tokens"), int) else 0
+            total = given if isinstance(given := rest.get("total_tokens"), int) else 0
             return {"calls": 1, "prompt_tokens": prompt, "completion_tokens": max(completion, total - prompt, 0)}
     return UNMETERED
 

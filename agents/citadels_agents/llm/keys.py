@@ -28,9 +28,9 @@ class Address(NamedTuple):
             raise ValueError(f"{name} must be the server's address with its scheme, such as http://127.0.0.1:8080/v1")
         if "@" in parts.netloc or parts.query or parts.fragment:
             raise ValueError(f"{name} cannot hold a password or a query, as results store the address: use api_key_env")
-        parts = parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions"))
-        path = posixpath.normpath(parts.path or "/").rstrip("/") + "/"
-        return cls(parts.geturl(), parts.scheme, parts.hostname, parts.port or _PORTS[parts.scheme], path)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        url, folder = parts._replace(path=path).geturl(), posixpath.normpath(path or "/").rstrip("/") + "/"
+        return cls(url, parts.scheme, parts.hostname, parts.port or _PORTS[parts.scheme], folder)
 
     @property
     def is_local(self) -> bool:

@@ -4,14 +4,13 @@ import contextlib
 import json
 import random
 import time
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from citadels_agents.llm import connection
-from citadels_agents.llm.completions import UNMETERED, BrokenOffError, Reply, read_reply, read_usage
+from citadels_agents.llm.completions import BrokenOffError, Reply, read_reply, read_usage
 from citadels_agents.llm.keys import DEFAULT_KEY_VARIABLE, Address, key_for, why_withheld
-from citadels_agents.remote import RemoteAgent, ServiceError
+from citadels_agents.remote import UNMETERED, RemoteAgent, ServiceError
 
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder such as "x", and striking it out would garble the replies
 _MAX_ERROR_LENGTH = 600
@@ -41,21 +40,19 @@ class ChatServer:
     def ask(self, request: Mapping[str, Any], payer: RemoteAgent) -> Reply:
         """The model's reply, or a ServiceError. Each request that may have been paid for goes into `payer.usage`."""
         key = key_for(self._address, self._variable)
-        for retry in range(self._max_retries + 1):
-            payer.book_call()
-            result = self._ask_once({"model": self._model, **request}, key, payer.usage)
-            if isinstance(result, Reply):
-                return result._replace(text=_without(key, result.text))
-            if not result.may_pass or retry == self._max_retries:
-                break
-            backoff = min(_FIRST_PAUSE * 2**retry, _LONGEST_PAUSE) * random.SystemRandom().uniform(0.75, 1)
-            time.sleep(result.asked_pause or backoff)
-        # Raised out here, it has no link to the client's error, which holds the request's headers.
-        message = f"the server at {self._address.url} {_without(key, result.problem)[:_MAX_ERROR_LENGTH]}"
-        raise RequestRejectedError(message) if result.rejected else ServiceError(message)
+        retries = 0
+        while isinstance(result := self._ask_once({"model": self._model, **request}, key, payer), _Failure):
+            if not result.may_pass or retries == self._max_retries:
+                # Raised out here, it has no link to the client's error, which holds the request's headers.
+                message = f"the server at {self._address.url} {_without(key, result.problem)[:_MAX_ERROR_LENGTH]}"
+                raise RequestRejectedError(message) if result.rejected else ServiceError(message)
+            time.sleep(result.asked_pause or _backoff(retries))
+            retries += 1
+        return result._replace(text=_without(key, result.text))
 
-    def _ask_once(self, request: dict[str, Any], key: str, usage: Counter[str]) -> Reply | _Failure:
-        openai = connection.library()
+    def _ask_once(self, request: dict[str, Any], key: str, payer: RemoteAgent) -> Reply | _Failure:
+        payer.book_call()
+        openai, usage = connection.library(), payer.usage
         own_account = self._variable == DEFAULT_KEY_VARIABLE and not why_withheld(self._address, self._variable)
         try:
             content = connection.post(self._address, key, own_account, request, self._timeout)
@@ -101,6 +98,11 @@ class ChatServer:
 def _is_about_context(error: Exception) -> bool:
     """A full context is status 400, but 500 in older versions of llama.cpp, and may come with 200 from OpenRouter."""
     return "context" in str(error).lower()
+
+
+def _backoff(retries: int) -> float:
+    """Its jitter leaves the global generator alone, from which other bots may draw."""
+    return min(_FIRST_PAUSE * 2.0 ** min(retries, 16), _LONGEST_PAUSE) * random.SystemRandom().uniform(0.75, 1)
 
 
 def _asked_pause(headers: Mapping[str, str]) -> float | None:

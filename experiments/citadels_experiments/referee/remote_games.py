@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
-from citadels_agents.remote import Allowance, CallRefusedError, RemoteAgent
+from citadels_agents.remote import UNMETERED, Allowance, CallRefusedError, RemoteAgent
 from citadels_agents.seats import BotError
 from citadels_env import ACTIONS, Action
 from citadels_experiments.errors import RunError
@@ -15,7 +15,7 @@ from citadels_experiments.referee.games import Referee
 from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Job, Played
 from citadels_experiments.referee.refereed_game import RefereedGame, service_failure
-from citadels_experiments.referee.reply_log import BudgetError, LoggedReply, Place, place_of
+from citadels_experiments.referee.reply_log import AwaitedReply, BudgetError, LoggedReply, Place, place_of
 
 _LOST_COUNT = (
     "budget.tokens cannot be held, because a call's tokens are unknown: the server reported no usage, or its answer "
@@ -67,6 +67,7 @@ class _RemoteReferee(Referee):
                     elif self.allowance.book(table.seats[seat].bot):
                         asked, view = table.seats[seat], table.game.view(seat)
                         before = asked.bot.usage.copy()
+                        yield AwaitedReply(*self._where(table), None, None, "", UNMETERED)
                         self.calls[pool.submit(asked.answer, view, table.rngs[seat])] = lane, table, before
                     else:
                         over_budget.append((lane, table))
@@ -97,14 +98,18 @@ class _RemoteReferee(Referee):
             else:
                 return seat
 
+    def _where(self, table: RefereedGame) -> tuple[int, int, int, str]:
+        """The place of the decision that is due, and the name of its bot."""
+        name = self.job.bots[table.fixture.bots[table.actor]].name
+        return *place_of(table.fixture.number, table.game.history), name
+
     def _take(self, call: Future[Action], table: RefereedGame, before: Counter[str]) -> LoggedReply:
         seat = table.actor
-        agent, name = table.seats[seat].bot, self.job.bots[table.fixture.bots[seat]].name
-        place, action, fault = place_of(table.fixture.number, table.game.history), None, None
+        agent, where, action, fault = table.seats[seat].bot, self._where(table), None, None
         try:
             action = int(call.result())
         except BotError as error:
-            if failure := service_failure(error, name):
+            if failure := service_failure(error, where[-1]):
                 if not isinstance(error.__cause__, CallRefusedError):  # then the game waits for room in the budget
                     self.failure, self.halted = failure, True
             else:
@@ -114,4 +119,4 @@ class _RemoteReferee(Referee):
             table.game.step(ACTIONS[action])
         usage = {unit: int(count - before[unit]) for unit, count in agent.usage.items()}
         self.allowance.settle(agent)
-        return LoggedReply(*place, name, action, fault, str(agent.note), usage)
+        return LoggedReply(*where, action, fault, str(agent.note), usage)

@@ -42,6 +42,10 @@ class LoggedReply(NamedTuple):
         return self.game, self.step, self.past
 
 
+class AwaitedReply(LoggedReply):
+    """Stands for a decision under way. It is logged only if no answer follows, as the call may still be paid for."""
+
+
 _ANSWER = TypeAdapter(LoggedReply)
 
 
@@ -69,18 +73,22 @@ class ReplyLog:
         self._folder, self.budget, self._advance = folder, budget, advance
         self._journal, self._has_grown = folder.journal(REPLIES, REPLIES_VERSION, strict=True), False
         self.games = 0
+        self._awaited: dict[int, AwaitedReply] = {}  # by game
         self.usage: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by bot, over all attempts at the run
         self._by_game: defaultdict[int, dict[Place, LoggedReply]] = defaultdict(dict)
         for answer in _read(self._journal):
             self._count(answer)
 
     def add(self, answer: LoggedReply) -> None:
-        self._journal.append(answer._asdict())
-        self._has_grown = True
-        self._count(answer)
+        if isinstance(answer, AwaitedReply):
+            self._awaited[answer.game] = answer
+        else:
+            self._awaited.pop(answer.game, None)
+            self._write(answer)
 
     def close(self) -> None:
         """From now on, spending that goes missing from the file is noticed, even if the run is unfinished."""
+        self._give_up_waiting()
         if self._has_grown:
             self._folder.seal(REPLIES)
 
@@ -94,7 +102,8 @@ class ReplyLog:
         return {place: answer for game in games for place, answer in self._by_game.get(game, {}).items()}
 
     def left(self) -> dict[str, int]:
-        """What remains of each part of the budget that has a limit."""
+        """What remains of each part of the budget that has a limit. No referee may be at work."""
+        self._give_up_waiting()
         spent = self._spent()
         return {unit: limit - spent[unit] for unit, limit in self.budget.items()}
 
@@ -107,6 +116,15 @@ class ReplyLog:
 
     def _spent(self) -> Counter[str]:
         return sum(map(spending, self.usage.values()), Counter())
+
+    def _give_up_waiting(self) -> None:
+        while self._awaited:
+            self._write(self._awaited.popitem()[1])
+
+    def _write(self, answer: LoggedReply) -> None:
+        self._journal.append(answer._asdict())
+        self._has_grown = True
+        self._count(answer)
 
     def _count(self, answer: LoggedReply) -> None:
         self.usage[answer.bot].update(answer.usage)

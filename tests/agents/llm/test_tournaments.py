@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import signal
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -161,4 +163,21 @@ def test_spending_cannot_go_missing_from_the_reply_log(server, tmp_path):
         log.write_bytes(damaged)
         with pytest.raises(UserError, match=r"replies\.jsonl is damaged"):
             run_tournament(config(server, budget={"calls": 3}), tmp_path)
+    assert len(server.requests) == 3
+
+
+def test_a_call_that_ctrl_c_cuts_off_counts_against_the_budget(server, tmp_path):
+    stopped = threading.Event()
+
+    def interrupt(request):
+        time.sleep(1)  # for the run to hear of the call
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return stopped.wait(60) and some_action(request)
+
+    server.script = [some_action, interrupt]
+    with pytest.raises(KeyboardInterrupt):
+        run_tournament(config(server, bot={"concurrency": 1}), tmp_path)
+    stopped.set()
+    with pytest.raises(BudgetError, match="used 3 calls"):
+        run_tournament(config(server, budget={"calls": 3}), tmp_path)
     assert len(server.requests) == 3

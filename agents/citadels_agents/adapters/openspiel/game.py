@@ -74,11 +74,11 @@ class CitadelsGame(pyspiel.Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """OpenSpiel's own pickling loses Python's attributes, and with them the place in a series of deals."""
-        series = {"deals": copy.deepcopy(self.deals)} if isinstance(self.deals, SampledDeals) else None
+        series = copy.deepcopy(self.deals) if isinstance(self.deals, SampledDeals) else None
         return type(self), (self.get_parameters(),), series
 
-    def __setstate__(self, series: dict[str, Any]) -> None:
-        vars(self).update(series)
+    def __setstate__(self, series: SampledDeals) -> None:
+        self.deals = series
 
     def new_initial_state(self) -> CitadelsState:
         return CitadelsState(self)

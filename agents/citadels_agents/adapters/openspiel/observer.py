@@ -28,7 +28,8 @@ class RecallObserver:
 
     def __init__(self, options: GameOptions) -> None:
         self._past = PastTensor(options) if has_simple_rounds(options) else None
-        self.tensor, self.dict = (self._past.tensor, self._past.parts) if self._past else (None, {})
+        self.tensor = self._past.tensor if self._past else None
+        self.dict = self._past.parts if self._past else {}
 
     def set_from(self, state: CitadelsState, player: int) -> None:
         if self._past is None:
