@@ -21,7 +21,9 @@ pytestmark = pytest.mark.integration
 @pytest.fixture(scope="module")
 def tinier():
     """`tiny` cut down, so that Python's solvers walk it in a moment."""
-    return load(variant="tiny", cast="assassin thief merchant", house_rules="cast_size:3 city_size:1 deck.manor:0 deck.tavern:3")
+    return load(
+        variant="tiny", cast="assassin thief merchant", house_rules="cast_size:3 city_size:1 deck.manor:0 deck.tavern:3"
+    )
 
 
 def states_of_random_games(game, count):
