@@ -38,13 +38,14 @@ def waits(address: tuple[str, int], bot: str, pause: float, seconds: float) -> l
     """At each table one person plays three bots at random, game after game, pausing for `pause` on average.
 
     A wait runs from sending a move until that person's next decision arrives, so it has the bots' moves and the saves.
+    A person who pauses has the page show each step of the bots. One who never does has set its pace to instant.
     """
     until = time.perf_counter() + seconds
 
     def play(table: int) -> list[float]:
         rng, times = random.Random(table), []
         while time.perf_counter() < until:
-            with closing(_Person(address, bot)) as person:
+            with closing(_Person(address, bot, watches=pause > 0)) as person:
                 while person.state["decision"] and time.perf_counter() < until:
                     time.sleep(rng.uniform(0, 2 * pause))
                     start = time.perf_counter()
@@ -59,15 +60,15 @@ def waits(address: tuple[str, int], bot: str, pause: float, seconds: float) -> l
 class _Person:
     """Makes the requests that the page makes."""
 
-    def __init__(self, address: tuple[str, int], bot: str) -> None:
-        self._connection = HTTPConnection(*address)
+    def __init__(self, address: tuple[str, int], bot: str, watches: bool) -> None:
+        self._connection, self._query = HTTPConnection(*address), "?" + "beats" * watches
         table = self._request("/api/tables", {"seats": [{"name": "Person"}, *[{"bot": bot}] * 3]})
         self._path = "/api" + table["links"][0]["link"]
-        self._follow(self._request(self._path))
+        self._follow(self._request(self._path + self._query))
 
     def move(self, action: str) -> None:
         move = {"action": action, "ticket": self.state["ticket"], "log": self._lines}
-        self._follow(self._request(f"{self._path}/move", move))
+        self._follow(self._request(f"{self._path}/move{self._query}", move))
 
     def close(self) -> None:
         self._connection.close()
@@ -75,7 +76,7 @@ class _Person:
     def _follow(self, state: dict[str, Any]) -> None:
         self.state, self._lines = state, state["log_start"] + len(state["log"])
         if not state["decision"] and not state["scene"]["table"]["ending"]:
-            self._follow(self._request(f"{self._path}?log={self._lines}&after={state['version']}"))
+            self._follow(self._request(f"{self._path}{self._query}&log={self._lines}&after={state['version']}"))
 
     def _request(self, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
         content = None if body is None else json.dumps(body).encode()

@@ -52,7 +52,7 @@ def test_each_step_of_the_others_comes_with_the_table_as_this_seat_then_saw_it(s
     (ada,) = site.table(ADA, GREEDY, GREEDY, GREEDY, house_rules={"city_size": 2})
     beats, state = {}, ada.state()
     while state["decision"]:
-        state = ada.move(state).data
+        state = ada.request("/move?beats", {"ticket": state["ticket"], "action": first_choice(state)}).data
         beats |= dict(state["beats"])
     expected, lines = {}, 0
     for ((table, cast, _, log, *seats),) in scenes(ada.replay(), [0]):

@@ -132,7 +132,8 @@ def _table_before(replay: Replay, step: int, seat: int) -> dict[str, Any]:
     game = replay.first_game()
     for action in replay.actions[: step - 1]:
         game.step(action)
-    return SeatPage(game.view(seat), replay.names).table()
+    page = SeatPage(game.view(seat), replay.names)
+    return page.table() | {"lines": len(page.log)}
 
 
 def _check_is_over(table: ServedTable, seat: int) -> None:

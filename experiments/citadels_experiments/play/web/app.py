@@ -139,7 +139,9 @@ class _Site:
     async def _state(self, request: Request, log_start: int) -> Response:
         """The key is checked again, since its seat may have changed hands while the request waited."""
         table, seat = await self._lobby.find(_token(request))
-        return JSONResponse(table.state(seat, log_start) | {"players": friends.roll_call(table)})
+        return JSONResponse(
+            table.state(seat, log_start, "beats" in request.query_params) | {"players": friends.roll_call(table)}
+        )
 
 
 def _file(name: str) -> Callable[[Request], Awaitable[Response]]:

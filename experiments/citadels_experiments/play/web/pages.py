@@ -35,19 +35,18 @@ class SeatPage:
         self.log: list[list[Any]] = []
         self._watcher = Watcher(view.seat, view.options.numbers.city_size)
         self._beats: deque[tuple[int, dict[str, Any]]] = deque(maxlen=_MOST_BEATS)
+        self._undrawn: list[tuple[int, View, list[Event]]] = []
         self._characters: set[str] = set()
         self._events_read = 0
         self.see(view)
         self._news = max((line for line, (kind, *_) in enumerate(self.log) if kind == "round"), default=0)
 
     def see(self, view: View) -> None:
-        events = view.events(since=self._events_read)
+        self.view, events = view, view.events(since=self._events_read)
         self._events_read += len(events)
-        self.view, self._scene = view, self._watcher.watch_view(view, events, self.names)
         for event in events:
             self._read(event)
-        if events:
-            self._beats.append((len(self.log), self._scene))
+        self._undrawn.append((len(self.log), view, events))
 
     def mark_as_read(self) -> None:
         """What happens from now on is news."""
@@ -55,6 +54,7 @@ class SeatPage:
 
     def table(self, can_go_back: bool = False) -> dict[str, Any]:
         """The table as it stands, and this seat's decision."""
+        self._draw(each_step=False)
         view = self.view
         decides = view.actor == view.seat
         return {
@@ -64,11 +64,24 @@ class SeatPage:
             "decision": self._decision() | {"back": can_go_back} if decides else None,
         }
 
-    def state(self, log_start: int, can_go_back: bool) -> dict[str, Any]:
+    def state(self, log_start: int, can_go_back: bool, with_beats: bool = False) -> dict[str, Any]:
+        self._draw(each_step=with_beats)
         log_start = min(log_start, len(self.log))
         beats = [beat for beat in self._beats if max(log_start, self._news) < beat[0] < len(self.log)]
-        story = {"log": self.log[log_start:], "log_start": log_start, "news": self._news, "beats": beats}
+        story = {"log": self.log[log_start:], "log_start": log_start, "news": self._news, "beats": beats * with_beats}
         return self.table(can_go_back) | story
+
+    def _draw(self, each_step: bool) -> None:
+        """Drawing is most of the cost of a move, so it waits until a browser asks, and covers only what that wants."""
+        events: list[Event] = []
+        for count, (lines, view, new_events) in enumerate(self._undrawn, 1):
+            events += new_events
+            if len(self._undrawn) - count < (_MOST_BEATS if each_step else 1):
+                self._scene = self._watcher.watch_view(view, events, self.names)
+                if events:
+                    self._beats.append((lines, self._scene))
+                events = []
+        self._undrawn = []
 
     def _read(self, event: Event) -> None:
         seat = self.view.seat

@@ -52,9 +52,9 @@ class ServedTable:
         facts = {"seat": seat, "people": people, "file": self.match.file.path.name}
         return page_guide(view.options, self.names, view.uniques) | facts
 
-    def state(self, seat: int, log_start: int) -> dict[str, Any]:
+    def state(self, seat: int, log_start: int, with_beats: bool) -> dict[str, Any]:
         facts = {"version": self._version, "ticket": self._tickets[seat], "rematch": bool(self.seating.rematch)}
-        state = self.pages[seat].state(log_start, self._can_go_back) | facts
+        state = self.pages[seat].state(log_start, self._can_go_back, with_beats) | facts
         if self.seating.bots[seat] is not None:
             state["decision"] = None
         return state | {"notices": list(self.notices), "trouble": self._trouble}

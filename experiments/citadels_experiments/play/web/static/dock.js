@@ -137,13 +137,14 @@ function hintWords({ level, actions, characters }, { choices }, drawing) {
   const labels = level.map((action) => choices.find((choice) => choice.action === action).label);
   const guesses = characters.map(([seat, odds]) =>
     `${drawing.guide.names[seat]}: ${odds.map(([name, chance]) => `${drawing.facts(name).title} ${percent(chance)}`).join(", ")}`);
+  const error = 100 * Math.max(...actions.map((line) => line.error));
   const verdict =
     labels.length === 1 ? ["Best: ", html("b", {}, labels[0]), "."]
     : labels.length === choices.length ? html("b", {}, "These choices are level.")
     : ["These are level: ", html("b", {}, listed(labels)), "."];
   return html(
     "div", { id: "advice", role: "status" },
-    html("p", {}, verdict, actions.length > 0 && " Each button shows your chance of winning after it."),
+    html("p", {}, verdict, actions.length > 0 && ` Buttons show your chance of winning, \u00b1 ${error.toFixed(1)}.`),
     guesses.length > 0 && html("p", {}, `Likely characters. ${guesses.join(" \u00b7 ")}`),
   );
 }

@@ -64,9 +64,12 @@ class Review {
     drawChances(chart, this.found);
   }
 
+  get mistake() {
+    return this.found?.mistakes[this.at];
+  }
+
   showMistake(extras) {
-    const { at, found: { mistakes } } = this;
-    const move = mistakes[at];
+    const { at, mistake: move, found: { mistakes } } = this;
     const marks = { [move.played]: { words: "you chose", style: "played" }, [move.best]: { words: "better", style: "best" } };
     const choices = new Choices(this.drawing, move, null, marks);
     const stepper = (id, key, to, words) =>
@@ -85,6 +88,5 @@ class Review {
       ],
       body: [choices.endTurn(), choices.body()],
     });
-    return move.scene;
   }
 }

@@ -4,6 +4,7 @@
 const API = `/api${location.pathname}`;
 const RETRY_SECONDS = 1;
 const MOST_ALERTS = 3;
+const SMALL_SCREEN = matchMedia("(max-width: 900px), (max-height: 500px)"); // as in seat.css
 
 let drawing, playback, review;
 let state = null; // the server's latest reply
@@ -16,17 +17,20 @@ let watching = new AbortController();
 const own = () => drawing.guide.seat;
 const isBusy = () => byId("dock").ariaBusy === "true";
 const hasFriends = () => state.players.filter(isPerson).length > 1;
+const beats = () => (PACES[byId("pace").value] > 0 ? "beats" : "");
 const news = () => playback.log.slice(state.news, playback.told);
 const seatExtras = () => ({ own: own(), tags: state.players.map((player, seat) => tagOf(player, seat === own())) });
 
 // Drawing
 
-function drawLog() {
+// Returns the lines that are new on the page.
+function drawLog(length = playback.told) {
   const lines = byId("log");
-  const added = playback.log.slice(lines.children.length, playback.told);
+  const added = playback.log.slice(lines.children.length, length);
+  [...lines.children].slice(length).forEach((line) => line.remove());
   lines.append(...added.map(({ kind, text, seat, hurts }) => logLine([kind, text, seat], hurts && "alert")));
   [...lines.children].forEach((line, at) => line.classList.toggle("now", at >= state.news));
-  if (added.length > 0) lines.scrollTop = lines.scrollHeight;
+  if (added.length > 0 || review.mistake) lines.scrollTop = lines.scrollHeight;
   return added;
 }
 
@@ -41,7 +45,7 @@ function onlooker({ table, seats }) {
   const hand = new Choices(drawing, { hand: seats[own()].hand, set_aside: [] });
   const card = table.called && drawing.facts(table.called);
   const called = card && html("p", { class: ["spotlight", card.type] }, emblem(table.called), html("span", {}, html("b", {}, `${card.number}. ${card.title}. `), card.text));
-  return [called, hand.hand(true)];
+  return [called, hand.hand(SMALL_SCREEN.matches)];
 }
 
 function tell(line, scene, earlier) {
@@ -84,6 +88,12 @@ function showWaiting(alerts) {
   });
 }
 
+function showMistake({ scene, lines }) {
+  review.showMistake(seatExtras());
+  drawPurse(scene);
+  drawLog(lines);
+}
+
 // Draw the table as it stands.
 function settle() {
   const { scene, decision, ticket } = state;
@@ -91,7 +101,7 @@ function settle() {
   const kind = decision?.kind ?? (scene.table.ending ? "game_over" : "");
   const isNew = kind && (kind !== dock.dataset.decision || String(ticket) !== dock.dataset.ticket);
   Object.assign(dock.dataset, { decision: kind, ticket });
-  if (review.at !== null) return drawPurse(review.showMistake(seatExtras()));
+  if (review.mistake) return showMistake(review.mistake);
   const choices = new Choices(drawing, state, (choice, event) => choose(choices, choice, event), advice?.level && hintMarks(advice));
   const hurts = news().filter((line) => line.hurts).map((line) => line.text);
   const alerts = present([state.trouble, state.notices.slice(noticesRead), hurts]).slice(-MOST_ALERTS);
@@ -161,7 +171,7 @@ async function watch(current = false) {
       if (!drawing) await openSeat();
       // A browser has only a few connections to a server, so a tab in the background does not hold one open.
       const waits = current && !document.hidden;
-      show(await request(`${API}?log=${playback.log.length}${waits ? `&after=${state.version}` : ""}`, null, signal));
+      show(await request(`${API}?${beats()}&log=${playback.log.length}${waits ? `&after=${state.version}` : ""}`, null, signal));
       if (byId("problem").dataset.passes) warn(null);
       if (current && !waits) await pause(2);
       current = true;
@@ -176,6 +186,8 @@ async function watch(current = false) {
   }
 }
 
+const watchAgain = () => drawing && !isBusy() && watch();
+
 // A problem that `passes` goes when the server answers again. Any other goes when the next request succeeds.
 function warn(message, passes = false) {
   complain(message);
@@ -188,7 +200,7 @@ async function send(route, body, event) {
   byId("dock").ariaBusy = "true";
   watching.abort();
   try {
-    const reply = await request(`${API}/${route}`, { ...body, ticket: state.ticket, log: playback.log.length });
+    const reply = await request(`${API}/${route}?${beats()}`, { ...body, ticket: state.ticket, log: playback.log.length });
     [before, noticesRead, hasWatched] = [state.scene, state.notices.length, false];
     warn(null);
     show(reply);
@@ -235,11 +247,11 @@ async function hint() {
 
 put("pace", Object.keys(PACES).map((pace) => html("option", { value: pace }, capital(pace))));
 byId("pace").value = memory.read("pace") in PACES ? memory.read("pace") : "normal";
-byId("pace").addEventListener("change", ({ target }) => memory.write("pace", target.value));
+byId("pace").addEventListener("change", ({ target }) => (memory.write("pace", target.value), watchAgain()));
 byId("friends").addEventListener("click", () => (openFriends(), drawFriends()));
 byId("take-over").addEventListener("click", () => ask("take_over", {}));
 byId("guide").addEventListener("click", () => state && drawing.openGuide(state.scene.cast));
 byId("help").addEventListener("click", () => drawing && openLesson(drawing.guide));
 byId("fold").addEventListener("click", () => fold(!byId("dock").classList.contains("folded")));
-document.addEventListener("visibilitychange", () => drawing && !isBusy() && watch());
+document.addEventListener("visibilitychange", watchAgain);
 watch();
