@@ -31,7 +31,7 @@ def watched(page):
         page.on(event, listener)
     try:
         yield page
-        assert (problems, page.evaluate("window.hacked"), page.locator("img").count()) == ([], None, 0)
+        assert (problems, page.evaluate("window.hacked"), page.locator("img").count()) == ([], None, 0), problems
     finally:
         for event, listener in listeners.items():
             page.remove_listener(event, listener)

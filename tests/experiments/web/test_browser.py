@@ -133,6 +133,8 @@ def test_a_whole_game_by_keyboard_and_its_review(pages, tmp_path):
             players = frames[move["step"] - 1].position["players"]
             assert page.locator("#seats .gold").all_text_contents() == [f"{player['gold']} gold" for player in players]
             assert page.locator("[data-action]:enabled").count() == 0
+            told = sum(event.is_told for frame in frames[: move["step"]] for event in frame.events)
+            assert page.locator("#log li").count() == told
             page.keyboard.press("ArrowRight")
         page.keyboard.press("Escape")
         page.wait_for_selector("#mistakes")
@@ -155,7 +157,8 @@ def test_all_that_a_guests_browser_receives_holds_no_secret(pages, tmp_path):
         ada, ben = site.table(*table, **options)
 
         def relay(route):
-            reply = route.fetch(timeout=0)
+            asks_for_all = route.request.url.replace("?", "?beats&")
+            reply = route.fetch(url=asks_for_all, timeout=0)
             received.append((route.request.url.removeprefix(site.url), reply.text(), json.dumps(reply.headers)))
             route.fulfill(response=reply)
 
@@ -198,7 +201,7 @@ def test_all_that_a_guests_browser_receives_holds_no_secret(pages, tmp_path):
             continue  # a file that is the same for every game
         if not path.endswith("/guide"):
             assert [card for card in unseen if f" {words_in(card)} " in words_in(text)] == [], path
-        if '"scene"' in text:
+        if '"log_start"' in text:
             states += 1
             state = json.loads(text)
             length = state["log_start"] + len(state["log"])
