@@ -152,14 +152,6 @@ def test_an_override_can_take_a_key_out_or_empty_it():
     assert apply_overrides(BASE, ["rules=null", "network={}"]) == {"network": {}}
 
 
-@pytest.mark.parametrize("override", ["game.players=5", "game={players: 5}", "set.game.players=5"])
-def test_an_override_that_a_sweep_would_undo_is_refused(override):
-    config = {"sweep": {"game": {"players": [2, 3]}}}
-    with pytest.raises(UserError, match=r"set sweep\.game\.players to a list"):
-        apply_overrides(config, [override])
-    assert apply_overrides(config, [override, "sweep=null"]) == apply_overrides({}, [override])
-
-
 def test_house_rules_from_several_places_all_take_effect(tmp_path):
     (tmp_path / "a.yaml").write_text("city_size: 8\ndistricts: {Castle: {cost: 5}}")
     (tmp_path / "b.yaml").write_text("house_rules: {city_size: 9}\ndistricts: {manor: {cost: 1}}")

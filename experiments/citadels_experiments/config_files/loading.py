@@ -12,9 +12,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from citadels_env.common import yaml_text
 from citadels_env.common.files import read_text, user_path
 from citadels_env.common.names import find_name, suggest
-from citadels_env.common.overrides import laid_over, overridden, shown
+from citadels_env.common.overrides import overridden, shown
 from citadels_experiments.config_files.problems import problems_in, silent_misreads
-from citadels_experiments.config_files.sweeps import refuse_swept
 from citadels_experiments.errors import UserError, check_version, users_mistake
 
 MAX_BYTES = 1_000_000
@@ -87,11 +86,9 @@ def read_config(
 
 def apply_overrides(data: Mapping[str, Any], overrides: Iterable[str]) -> dict[str, Any]:
     """A copy of `data` with each `key.subkey=value` set. Values are read as YAML."""
-    changes: dict[str, Any] = {}
     for override in overrides:
         with users_mistake(f"override {override!r}"):
-            data, changes = overridden(data, override), laid_over(changes, overridden({}, override))
-    refuse_swept(changes, data.get("sweep"))
+            data = overridden(data, override)
     return dict(data)
 
 

@@ -25,14 +25,6 @@ def check_sweep(sweep: Mapping[str, Any]) -> None:
             raise ValueError(f"{'.'.join(path)} should be a list of values to try, but found {values!r}")
 
 
-def refuse_swept(changes: Mapping[str, Any], sweep: Any) -> None:
-    """A change to a key that is swept would do nothing. A study has the keys that it sweeps under `set`."""
-    swept = {".".join(path) for path, _ in axes(sweep)} if isinstance(sweep, Mapping) else set()
-    for path, value in axes(changes):
-        if value is not None and (key := ".".join(path).removeprefix("set.")) in swept:
-            raise UserError(f"{key} is swept, so setting it does nothing; set sweep.{key} to a list of values")
-
-
 def sweep_points(
     base: Mapping[str, Any], sweep: Mapping[str, Any], limit: int
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
