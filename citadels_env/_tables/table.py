@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
+from citadels_env._tables.fields import StateFields, cards_in
 from citadels_env.actions import ACTIONS, Action
 from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES
-from citadels_env.common.piles import pile_names
 from citadels_env.compiling import bits
 from citadels_env.engine.cards import NO_CHARACTER, NO_DISTRICT, NO_RANK
 from citadels_env.engine.codes import Decision
@@ -26,7 +26,7 @@ _LEGAL = slice(State.offset("legal"), State.offset("legal") + MAX_LEGAL * _LEGAL
 
 
 def _seat(seat: int) -> int | None:
-    return None if seat == NOBODY else int(seat)
+    return None if seat == NOBODY else seat
 
 
 class PublicFacts:
@@ -38,6 +38,10 @@ class PublicFacts:
         self._state = state
         self._bytes = state.data
         self._legal: Any = memoryview(state.data)[_LEGAL].cast(_LEGAL_TYPE.char)
+
+    @property
+    def _fields(self) -> Any:
+        return StateFields(self._bytes)
 
     def legal_actions(self) -> list[Action]:
         """In ascending order. Empty once the game is over, and in the view of a seat that need not decide."""
@@ -61,15 +65,15 @@ class PublicFacts:
     @property
     def truncated(self) -> bool:
         """Whether the round cap ended the game."""
-        return self.is_over and not (self._state.completed or self.options.numbers.fixed_length)
+        return self.is_over and not (self._fields.completed or self.options.numbers.fixed_length)
 
     @property
     def winner(self) -> int | None:
-        return _seat(self._state.winner)
+        return _seat(self._fields.winner)
 
     @property
     def final_scores(self) -> list[int] | None:
-        return [int(score) for score in self._state.score[: self.players]] if self.is_over else None
+        return list(self._fields.score[: self.players]) if self.is_over else None
 
     @property
     def players(self) -> int:
@@ -77,122 +81,122 @@ class PublicFacts:
 
     @property
     def round(self) -> int:
-        return self._state.round_number
+        return int(self._fields.round_number)
 
     @property
     def crown(self) -> int:
-        return self._state.crown
+        return int(self._fields.crown)
 
     @property
     def cast(self) -> list[str]:
         """The characters in this game, by rank."""
-        return [CHARACTER_NAMES[character] for character in self._state.cast if character != NO_CHARACTER]
+        return [CHARACTER_NAMES[character] for character in self._fields.cast if character != NO_CHARACTER]
 
     @property
     def cast_by_rank(self) -> dict[int, str]:
         """The same, under their ranks. A smaller cast, under house rules, skips some."""
-        return {rank: CHARACTER_NAMES[c] for rank, c in enumerate(self._state.cast) if c != NO_CHARACTER}
+        return {rank: CHARACTER_NAMES[c] for rank, c in enumerate(self._fields.cast) if c != NO_CHARACTER}
 
     @property
     def uniques(self) -> list[str]:
-        return [DISTRICT_NAMES[district] for district in bits(self._state.uniques)]
+        return [DISTRICT_NAMES[district] for district in bits(self._fields.uniques)]
 
     @property
     def stashes(self) -> list[int]:
-        return [int(gold) for gold in self._state.gold[: self.players]]
+        return list(self._fields.gold[: self.players])
 
     @property
     def hand_sizes(self) -> list[int]:
-        return [int(hand.total) for hand in self._state.piles[: self.players]]
+        return [hand.total for hand in self._fields.piles[: self.players]]
 
     @property
     def cities(self) -> list[list[str]]:
-        return [pile_names(city) for city in self._state.city[: self.players]]
+        return [cards_in(city) for city in self._fields.city[: self.players]]
 
     @property
     def beautified(self) -> list[list[str]]:
         """For each seat, the districts of its city that carry a coin."""
-        return [pile_names(pile) for pile in self._state.beautified[: self.players]]
+        return [cards_in(pile) for pile in self._fields.beautified[: self.players]]
 
     @property
     def completed(self) -> list[str | None]:
         """For each seat: "first", "later" or None."""
-        first, seats = self._state.first_completed, self._state.completed
+        first, seats = self._fields.first_completed, self._fields.completed
         return ["first" if s == first else "later" if seats >> s & 1 else None for s in range(self.players)]
 
     @property
     def deck_size(self) -> int:
-        return self._state.deck_size
+        return int(self._fields.deck_size)
 
     @property
     def tax_pot(self) -> int:
-        return self._state.tax_pot
+        return int(self._fields.tax_pot)
 
     @property
     def museum_size(self) -> int:
-        return int(self._state.piles[TUCKED].total)
+        return int(self._fields.piles[TUCKED].total)
 
     @property
     def face_up(self) -> list[str]:
-        return self._characters(self._state.now.face_up)
+        return self._characters(self._fields.now.face_up)
 
     @property
     def revealed(self) -> list[list[str]]:
         """For each seat, the characters that it has shown this round."""
-        return [self._characters(ranks) for ranks in self._state.now.revealed[: self.players]]
+        return [self._characters(ranks) for ranks in self._fields.now.revealed[: self.players]]
 
     @property
     def called(self) -> str | None:
         """The character called last; None during the draft."""
-        return self._character(self._state.now.called)
+        return self._character(self._fields.now.called)
 
     @property
     def turn_seat(self) -> int | None:
         """The seat whose turn it is, which need not be the actor."""
-        return _seat(self._state.turn.seat)
+        return _seat(self._fields.turn.seat)
 
     @property
     def killed(self) -> str | None:
-        return self._character(self._state.now.killed)
+        return self._character(self._fields.now.killed)
 
     @property
     def bewitched(self) -> str | None:
-        return self._character(self._state.now.bewitched)
+        return self._character(self._fields.now.bewitched)
 
     @property
     def robbed(self) -> str | None:
-        return self._character(self._state.now.robbed)
+        return self._character(self._fields.now.robbed)
 
     @property
     def warrants(self) -> list[str]:
-        return self._characters(self._state.now.warrants)
+        return self._characters(self._fields.now.warrants)
 
     @property
     def threats(self) -> list[str]:
         """The characters whose threat is not yet settled."""
-        return self._characters(self._state.now.threats)
+        return self._characters(self._fields.now.threats)
 
     @property
     def protected(self) -> list[int]:
         """The seats with the Bishop's immunity."""
-        return list(bits(self._state.now.protected))
+        return list(bits(self._fields.now.protected))
 
     @property
     def pending(self) -> dict[str, int | str]:
         """The public choices so far in a move of several steps."""
-        pending, facts = self._state.pending, dict[str, int | str]()
+        pending, facts = self._fields.pending, dict[str, int | str]()
         if pending.seat != NOBODY:
-            facts["seat"] = int(pending.seat)
+            facts["seat"] = pending.seat
         if pending.district != NO_DISTRICT:
-            facts |= {"building": DISTRICT_NAMES[pending.district], "price": int(pending.price)}
+            facts |= {"building": DISTRICT_NAMES[pending.district], "price": pending.price}
         if pending.target != NO_DISTRICT:
             facts["target"] = "beautified " * bool(pending.target_beautified) + DISTRICT_NAMES[pending.target]
         counts = {"choices_left": pending.left, "income_gold": pending.gold, "income_cards": pending.cards}
-        return facts | {name: int(count) for name, count in counts.items() if count}
+        return facts | {name: count for name, count in counts.items() if count}
 
     def _character(self, rank: int) -> str | None:
-        return None if rank == NO_RANK else CHARACTER_NAMES[self._state.cast[rank]]
+        return None if rank == NO_RANK else CHARACTER_NAMES[self._fields.cast[rank]]
 
     def _characters(self, ranks: int) -> list[str]:
-        cast = self._state.cast
+        cast = self._fields.cast
         return [CHARACTER_NAMES[cast[rank]] for rank in bits(ranks)]
