@@ -207,16 +207,17 @@ class Recording:
         if self._recorder and opening == self._opening and self._can_grow(self._recorder.game, game):
             recorder = copy.copy(self._recorder)
             recorder.game = recorder.game.clone()
-            if frames := recorder.catch_up(game, notes):
-                self._append(frames)
+            frames = recorder.catch_up(game, notes)
+            size = self._size + (self._append(frames) if frames else 0)
         else:
             recorder = _Recorder(rewound(game))
             frames = [recorder.frame(None, first_note), *recorder.catch_up(game, notes)]
             header = _json(Replay(game.options.as_dict(), game.seed, game.start, tuple(names), ()).as_dict())
             content = _closed(header.removesuffix(b"]}"), frames)
             write_private(self.path, content)
-            self._size = len(content)
-        self._recorder, self._opening = recorder, opening
+            size = len(content)
+        # The size comes last: if Ctrl-C gets in before it, the next save writes the file afresh.
+        self._recorder, self._opening, self._size = recorder, opening, size
 
     def _can_grow(self, saved: Game, game: Game) -> bool:
         """False if a move was taken back, or the file is not as it was left."""
@@ -225,7 +226,7 @@ class Recording:
             game.history[: len(history)] == history and self.path.is_file() and self._size == self.path.stat().st_size
         )
 
-    def _append(self, frames: Sequence[Frame]) -> None:
+    def _append(self, frames: Sequence[Frame]) -> int:
         content = _closed(b"", frames)
         try:
             with open(self.path, "r+b") as file:
@@ -238,7 +239,7 @@ class Recording:
         except OSError:
             os.truncate(self.path, self._size)
             raise
-        self._size += len(content)
+        return len(content)
 
 
 def _closed(start: bytes, frames: Sequence[Frame]) -> bytes:

@@ -176,6 +176,7 @@ def test_other_sites_and_wrong_links_are_refused(site):
         ({"seats": [ADA] * 8, "house_rules": {"city_size": 12}}, 422, "with a city size of 12, 8 players could run"),
         ({"seats": [ADA, BEN], "house_rules": {"districts": {"map_room": {"copies": 2}}}}, 422, "of the Map Room"),
         ({"seats": [ADA, GREEDY], "house_rules": {"districts": [[]]}}, 422, "expected"),
+        ({"seats": [ADA, BEN], "house_rules": {"districts": {"museum": {"cost": 2}}}}, 422, "Choose other unique"),
         (b"{", 422, "Invalid JSON"),
         (b"[" * 9000, 422, "Invalid JSON"),
         (b" " * 20_000, 413, ""),

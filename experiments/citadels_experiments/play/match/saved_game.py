@@ -29,7 +29,7 @@ class MatchSeats(Settings):
     """The SHA-256 of each person's key, at a table of `citadels serve`. A shared replay so gives no link away."""
     invitation_hashes: list[str | None]
     """The same for an invitation that nobody has taken yet."""
-    rematch: str | None = Field(None, pattern="^[0-9a-f]{12}$")
+    rematch: str | None = Field(default=None, pattern="^[0-9a-f]{12}$")
     """The number of the table at which these players went on."""
     default_model: str = FIRST_MODEL
     """The shipped network of the bots that name none, so that a later default does not change the opponents."""

@@ -85,6 +85,7 @@ def _in_players_words(message: str) -> str:
     message = re.sub(r"^house_rules(\.districts)?: ", "", message).replace("uniques='random'", "a random choice")
     message = re.sub(r"house_rules\.districts\.(\w+)\.(\w+)", lambda key: f"the {key[2]} of the {key[1]}", message)
     message = re.sub(r"house_rules\.(\w+)", lambda key: RULES[key[1]].meaning if key[1] in RULES else key[1], message)
+    message = re.sub(r"Set `uniques`.*", "Choose other unique districts, or leave it as printed", message)
     return re.sub(r"'\w+'|\w+", lambda word: _spelt_out(word[0]), message)
 
 
