@@ -43,8 +43,8 @@ def _order(summary: Json) -> list[Callable[[Json], Iterator[Section]]]:
 
 def _settings(summary: Json) -> Iterator[Section]:
     labels = game_charts.setting_labels(summary)
-    note = """An edge is a win rate less par, in percentage points. The first crown is the seat that
-        picks first in the first round."""
+    note = """An edge is a win rate less par, in percentage points. The first crown is the seat that picks first in
+        the first round."""
     yield Section("Each setting", note, game_charts.settings(summary))
     note = f"Each setting less the first ({labels[0]}). {sentences.pairing(summary)}"
     yield Section("Changes from the first setting", note, game_charts.changes(summary))
