@@ -13,7 +13,6 @@ from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.study.plan import StudyPlan, Trial
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.training import TrainConfig, runner
-from citadels_experiments.training.config import Component
 
 
 def training_inputs(config: TrainConfig) -> Inputs:
@@ -27,7 +26,7 @@ def training_inputs(config: TrainConfig) -> Inputs:
 
 def named_code(config: TrainConfig) -> dict[str, Source]:
     """The files of the user's network, loss, algorithm and bots, by the name that the config uses."""
-    specs = [BotSpec.parse(part.type) for _, part in config if isinstance(part, Component) and ":" in part.type]
+    specs = [BotSpec.parse(part.type) for part in config.own_code().values()]
     specs += map(config.bot, [*config.trained_with(), *config.evaluation.opponents])
     return {spec.type.rpartition(":")[0]: Source(spec.file, spec.code) for spec in specs if spec.file and spec.code}
 

@@ -1,5 +1,6 @@
 """Run a study: hand out the runs that are not done, and write the results once all are in."""
 
+import contextlib
 import os
 import queue
 from collections import deque
@@ -27,8 +28,7 @@ from citadels_experiments.study.results import StudyResults
 from citadels_experiments.study.summary import summarise
 from citadels_experiments.study.tasks import MARKER, StudyTask, TaskOutcome, obstacle, pack, unpack, work_on
 from citadels_experiments.study.trials import Recipe
-from citadels_experiments.training.runner.checkpoints import read_checkpoint
-from citadels_experiments.training.runner.run import CHECKPOINT_FILE
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FILE, read_checkpoint
 
 _POLL_SECONDS = 1.0
 
@@ -93,16 +93,12 @@ class _Study:
     def _is_done(self, trial: Trial) -> bool:
         """A damaged file that cannot be made again is refused here, before it can cost the summary a run."""
         model, checkpoint = trial.folder / MODEL_FILE, trial.folder / CHECKPOINT_FILE
-        if model.exists():
-            try:
-                MODEL_FORMAT.read(model)
-            except ValueError as error:
-                raise UserError(f"{error}. Delete it, and the same command makes it again.") from None
-        if self._win_rates(trial, RunRecord.read(trial.folder)) and (model.exists() or not checkpoint.exists()):
+        has_weights = model.exists() or checkpoint.exists()  # A user may have deleted both, to save room.
+        if self._win_rates(trial, RunRecord.read(trial.folder)) and (not has_weights or _is_a_model(model)):
             return True
         if (trial.folder / RUN_FILE).exists():
             read_run(trial.folder)
-        if checkpoint.exists():
+        if has_weights:
             read_checkpoint(checkpoint, trial.config)
         return False
 
@@ -139,3 +135,9 @@ class _Study:
         else:
             self.failures[trial.folder] = outcome.failure or "its record is gone"
             progress.failed(trial, self.failures[trial.folder])
+
+
+def _is_a_model(path: Path) -> bool:
+    with contextlib.suppress(ValueError):
+        return bool(MODEL_FORMAT.read(path))
+    return False

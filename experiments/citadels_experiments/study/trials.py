@@ -4,23 +4,22 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tensorboard.backend.event_processing.event_accumulator import SCALARS, EventAccumulator
-
 from citadels_agents.driving import user_code
 from citadels_agents.model_files import MODEL_FILE
+from citadels_agents.ppo import load_agent
 from citadels_agents.specs import BotSpec
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.runs import Run
 from citadels_experiments.runs.inputs import Inputs
 from citadels_experiments.runs.provenance import provenance
+from citadels_experiments.solving import is_small, nash_conv
 from citadels_experiments.study.devices import own_device
 from citadels_experiments.study.inputs import open_opponent
 from citadels_experiments.study.records import RunRecord, Test
 from citadels_experiments.training import TrainConfig, Trainer
 from citadels_experiments.training.runner import train_in
+from citadels_experiments.training.runner.curves import NASH_CONV, WIN_RATE, read_curves
 from citadels_experiments.training.trainer import Draw
-
-_WIN_RATE, _NASH_CONV = "win_rate/", "exact/nash_conv"
 
 
 @dataclass(frozen=True)
@@ -65,18 +64,25 @@ def _require_unchanged(inputs: Inputs, config: TrainConfig) -> None:
 
 
 def _new_record(trainer: Trainer, run: Run, seconds: float | None) -> RunRecord:
-    curves = _curves(run.folder.path)
-    exact = curves.get(_NASH_CONV, [])
+    curves = read_curves(run.folder.path)
     return RunRecord(
         samples=trainer.samples,
         cpu_seconds=seconds,
-        curves={tag.removeprefix(_WIN_RATE): curve for tag, curve in curves.items() if tag.startswith(_WIN_RATE)},
-        nash_conv=dict(exact).get(trainer.samples),
-        nash_conv_curve=exact,
+        curves={tag.removeprefix(WIN_RATE): curve for tag, curve in curves.items() if tag.startswith(WIN_RATE)},
+        nash_conv=_nash_conv(trainer, run.folder.path),
+        nash_conv_curve=curves.get(NASH_CONV, []),
         tests=[],
         inputs=run.inputs.as_dict(),
         provenance=provenance("torch"),
     )
+
+
+def _nash_conv(trainer: Trainer, folder: Path) -> float | None:
+    """Of the saved model. Training's curve will not do, since a recurrent network has none."""
+    table, *others = trainer.config.table_options()
+    if others or not is_small(table):
+        return None
+    return nash_conv(load_agent(folder, type(trainer.model.network)), table)
 
 
 def _test(trainer: Trainer, bot: BotSpec, inputs: Inputs, recipe: Recipe) -> Test:
@@ -91,11 +97,3 @@ def _test(trainer: Trainer, bot: BotSpec, inputs: Inputs, recipe: Recipe) -> Tes
         cpu_seconds=round(time.process_time() - started, 1),
         inputs=inputs.as_dict(),
     )
-
-
-def _curves(folder: Path) -> dict[str, list[tuple[int, float]]]:
-    events = EventAccumulator(str(folder), size_guidance={SCALARS: 0}).Reload()
-    return {
-        tag: sorted({e.step: round(e.value, 6) for e in events.Scalars(tag)}.items())
-        for tag in sorted(events.Tags()[SCALARS])
-    }

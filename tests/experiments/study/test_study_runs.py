@@ -15,6 +15,7 @@ from citadels_agents.networks.model import Model, weights_of
 from citadels_experiments.errors import UserError
 from citadels_experiments.runs import workers
 from citadels_experiments.runs.workers import Workers
+from citadels_experiments.solving import nash_conv
 from citadels_experiments.study import StudyResults, run_study, runner, tasks
 from citadels_experiments.study.devices import own_device
 from citadels_experiments.study.records import RunRecord
@@ -76,7 +77,9 @@ def test_more_seeds_settings_and_opponents_reuse_the_finished_runs(study, tmp_pa
 
 def test_a_damaged_record_is_made_again(study, tmp_path):
     shutil.copytree(study.folder, tmp_path, dirs_exist_ok=True)
-    (tmp_path / study.summary["settings"][0]["folders"][0] / "study.json").write_text("{")
+    folder = tmp_path / study.summary["settings"][0]["folders"][0]
+    for path in [folder / "study.json", *folder.glob("events.*")]:
+        path.write_text("{")
     assert run_study(STUDY, tmp_path).summary == study.summary
 
 
@@ -116,6 +119,14 @@ def test_runs_share_a_machines_gpus_evenly(monkeypatch):
 def test_a_value_that_the_sweep_would_replace_is_refused(tmp_path):
     with pytest.raises(UserError, match="set: gae_lambda is swept too"):
         run_study(STUDY | {"set": {"gae_lambda": 0.5}}, tmp_path)
+
+
+@pytest.mark.integration
+def test_runs_on_a_small_game_are_measured_exactly(tmp_path):
+    results = run_study(ONE_RUN | {"set": {"game": {"variant": "tiny", "max_rounds": None}}}, tmp_path)
+    exact = nash_conv(make_agent(results.runs().folder[0]), {"variant": "tiny"})
+    assert [results.runs().nash_conv[0], results.settings().nash_conv[0]] == pytest.approx([exact] * 2, abs=1e-6)
+    assert results.summary["settings"][0]["nash_conv_curve"]["mean"][-1] == pytest.approx(exact, abs=1e-3)
 
 
 def test_a_failed_run_is_reported_and_the_others_stand(tmp_path, capsys):

@@ -30,11 +30,26 @@ def undisturbed(tmp_path_factory):
     return summary
 
 
-def test_a_cluster_gives_the_same_summary(undisturbed, tmp_path):
+def test_a_cluster_gives_the_same_runs_with_an_algorithm_of_ones_own(undisturbed, tmp_path):
     distributed = pytest.importorskip("distributed")
+    (tmp_path / "mine.py").write_text(
+        "from citadels_experiments.training.algorithms.ppo import PPO\nclass Mine(PPO): ..."
+    )
+    config = LONGER | {
+        "set": LONGER["set"] | {"algorithm": "mine.py:Mine"},
+        "seeds": [2],
+        "sweep": {"gae_lambda": [0.7]},
+    }
+    (tmp_path / "study.json").write_text(json.dumps(config))
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
-        assert run_study(LONGER, tmp_path, scheduler=cluster.scheduler_address).summary == undisturbed
+        summary = run_study(tmp_path / "study.json", tmp_path / "out", scheduler=cluster.scheduler_address).summary
+    (setting,), usual = summary["settings"], undisturbed["settings"][0]
+    assert setting["curves"]["greedy"]["runs"] == usual["curves"]["greedy"]["runs"][1:2]
+    assert setting["win_rate"]["random"]["runs"] == usual["win_rate"]["random"]["runs"][1:2]
+    (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "\n")
+    with pytest.raises(UserError, match=r"mine\.py changed"):
+        run_study(tmp_path / "study.json", tmp_path / "out")
 
 
 COUNTING_LOSS = """
