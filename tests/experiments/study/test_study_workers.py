@@ -20,73 +20,64 @@ from tests.project import environment
 
 pytestmark = pytest.mark.integration
 
-LONGER = STUDY | {"set": {"samples": 4000}}
-
-
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    summary = run_study(LONGER, tmp_path_factory.mktemp("undisturbed")).summary
-    assert not summary["failures"]
-    return summary
-
-
-def test_a_cluster_gives_the_same_runs_with_an_algorithm_of_ones_own(undisturbed, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    (tmp_path / "mine.py").write_text(
-        "from citadels_experiments.training.algorithms.ppo import PPO\nclass Mine(PPO): ..."
-    )
-    config = LONGER | {
-        "set": LONGER["set"] | {"algorithm": "mine.py:Mine"},
-        "seeds": [2],
-        "sweep": {"gae_lambda": [0.7]},
-    }
-    (tmp_path / "study.json").write_text(json.dumps(config))
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
-        summary = run_study(tmp_path / "study.json", tmp_path / "out", scheduler=cluster.scheduler_address).summary
-    (setting,), usual = summary["settings"], undisturbed["settings"][0]
-    assert setting["curves"]["greedy"]["runs"] == usual["curves"]["greedy"]["runs"][1:2]
-    assert setting["win_rate"]["random"]["runs"] == usual["win_rate"]["random"]["runs"][1:2]
-    (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "\n")
-    with pytest.raises(UserError, match=r"mine\.py changed"):
-        run_study(tmp_path / "study.json", tmp_path / "out")
-
-
+LONGER = STUDY | {"set": {"samples": 4000}, "seeds": [1, 2]}
+OWN_ALGORITHM = "from citadels_experiments.training.algorithms.ppo import PPO\nclass Mine(PPO): ..."
 COUNTING_LOSS = """
 import os
 
 calls = 0
 
 
-def loss(batch):
+def loss(batch, log):
     global calls
     calls += 1
-    assert "MALLOC_TRIM_THRESHOLD_" not in os.environ
-    return batch.loss + (calls > 10) * batch.entropy.mean()
+    with open(log, "a") as file:
+        print(calls, os.environ.get("MALLOC_TRIM_THRESHOLD_"), file=file)
+    return batch.loss
 """
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    results = run_study(LONGER, tmp_path_factory.mktemp("undisturbed"))
+    assert not results.failures
+    return results
+
+
+def test_a_cluster_gives_the_same_run_with_an_algorithm_of_ones_own(undisturbed, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    (tmp_path / "mine.py").write_text(OWN_ALGORITHM)
+    changes = {"variants": {"mine": {"algorithm": "mine.py:Mine"}}, "seeds": [2], "sweep": {"gae_lambda": [0.7]}}
+    (tmp_path / "study.json").write_text(json.dumps(LONGER | changes))
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
+        runs = run_study(tmp_path / "study.json", tmp_path / "out", scheduler=cluster.scheduler_address).runs()
+    usual = undisturbed.runs().query("seed == 2 and gae_lambda == 0.7")
+    assert runs.win_rate.tolist() == usual.win_rate.tolist()
+    assert same_arrays(*(weights_of(make_agent(each.folder.iloc[0]).model.network) for each in (runs, usual)))
+
+    (tmp_path / "mine.py").write_text(OWN_ALGORITHM + "\n")
+    with pytest.raises(UserError, match=r"holds runs from before the file .*mine\.py changed"):
+        run_study(tmp_path / "study.json", tmp_path / "out")
 
 
 def test_users_code_travels_to_a_worker_and_starts_afresh_in_each_run(tmp_path, monkeypatch):
     """The worker is as one of Dask's on another machine: it has that variable, and lacks the file."""
+    code, log, first_calls = tmp_path / "mine.py", tmp_path / "log", []
 
     def elsewhere(task):
-        with monkeypatch.context() as patch:
-            patch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
-            (tmp_path / "mine.py").unlink()
-            outcome = work_on(task)
-        (tmp_path / "mine.py").write_text(COUNTING_LOSS)
+        monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
+        code.unlink(missing_ok=True)
+        log.unlink()
+        outcome = work_on(task)
+        first_calls.append(log.read_text().splitlines()[0])
         return outcome
 
-    (tmp_path / "mine.py").write_text(COUNTING_LOSS)
-    config = STUDY | {"set": {"loss": f"{tmp_path}/mine.py:loss"}, "sweep": {}, "opponents": "random"}
-    alone = run_study(config | {"seeds": [2]}, tmp_path / "alone").runs().folder[0]
+    code.write_text(COUNTING_LOSS)
     monkeypatch.setattr(runner, "work_on", elsewhere)
-    second = run_study(config | {"seeds": [1, 2]}, tmp_path / "second").runs().folder[1]
-    assert same_arrays(*(weights_of(make_agent(folder).model.network) for folder in (alone, second)))
-
-    (tmp_path / "mine.py").write_text(COUNTING_LOSS + "\n")
-    with pytest.raises(UserError, match=r"holds runs from before the file .*mine\.py changed"):
-        run_study(config, tmp_path / "second")
+    changes = {"set": {"loss": {"type": f"{code}:loss", "log": str(log)}}, "sweep": {}, "seeds": [1, 2]}
+    assert not run_study(STUDY | changes, tmp_path / "out").failures
+    assert first_calls == ["1 None", "1 None"]
 
 
 def test_a_study_that_is_stopped_and_then_killed_goes_on_with_two_workers(undisturbed, tmp_path):
@@ -104,4 +95,4 @@ def test_a_study_that_is_stopped_and_then_killed_goes_on_with_two_workers(undist
         assert how == signal.SIGKILL or f"To resume: citadels study {config} --out {out}" in message
         wait_until(lambda children=children: not any(map(is_alive, children)))
         assert not (out / "summary.json").exists()
-    assert run_study(config, out, workers=2).summary == undisturbed
+    assert run_study(config, out, workers=2).summary == undisturbed.summary
