@@ -1,5 +1,5 @@
-# The first stage of the shipped network, which was stopped with Ctrl-C at 52 million samples, after about an hour on one
-# core. `samples` sets the pace of the schedules. ppo_general_2 goes on from its model.
+# The first stage of the network v0. Stop it at 52 million samples: `samples` only sets the pace of the schedules.
+# ppo_general_2 goes on from its model.
 seed: 1
 samples: 140_000_000
 game: {cast: random, uniques: random}

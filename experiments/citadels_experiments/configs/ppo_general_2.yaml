@@ -1,4 +1,4 @@
-# The second stage of the shipped network, after `citadels train ppo_general`. It takes over an hour on one core.
+# The second stage of the network v0, after `citadels train ppo_general`.
 seed: 2
 samples: 68_000_000
 start_from: runs/ppo_general/model.safetensors

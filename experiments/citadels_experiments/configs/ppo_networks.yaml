@@ -1,4 +1,4 @@
-# A short run at every table, to compare kinds of network. docs/training.md has the sample counts that cost the same.
+# A short run at every table, to compare kinds of network.
 seed: 1
 samples: 1_200_000
 game: {cast: random, uniques: random}

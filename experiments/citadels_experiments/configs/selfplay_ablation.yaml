@@ -1,4 +1,4 @@
-# What each choice of selfplay_quick is worth, in runs a tenth as long. It takes about 12 minutes on one core.
+# What each choice of selfplay_quick is worth, in runs a tenth as long.
 title: An ablation of the sparse learner
 train: selfplay_quick
 set: {samples: 3_000_000, evaluation: {games: 500, every: 600_000}}

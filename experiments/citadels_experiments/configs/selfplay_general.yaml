@@ -1,4 +1,4 @@
-# The shipped network: from random weights, with no opponent but itself. It takes up to two hours on one core.
+# The network v1: from random weights, with no opponent but itself.
 seed: 1
 samples: 600_000_000
 tables:
