@@ -39,7 +39,7 @@ class RNaD(Algorithm):
         config: TrainConfig,
         eta: float | None = None,
         reference_every: int = 20,
-        threshold: float = 2.0,
+        threshold: float = 4.0,
         max_force: float = 100.0,
     ) -> None:
         super().__init__(network, config)
