@@ -7,3 +7,4 @@ agents:
   quick: {type: ppo, checkpoint: runs/ppo_quick/model.safetensors}
   greedy: {type: greedy}
 challenger: quick
+same_deals: false

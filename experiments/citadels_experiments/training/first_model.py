@@ -58,10 +58,7 @@ def _inherited(config: TrainConfig) -> tuple[Model, TrainConfig]:
     own = None if config.network.type in NETWORKS else config.network
     earlier = Model.load(path, spec.params.get("network") or (own and Model.needs_class(path) and own.type) or None)
     settings = {"type": earlier.name, **earlier.settings, **(own.model_dump() if own else {})}
-    # A sparse network can be refitted to a later sparse encoding.
-    stays = type(earlier.network) is SparseNetwork and config.encoding.startswith(earlier.spaces.encoding)
-    encoding = config.encoding if stays else earlier.spaces.encoding
-    config = config.model_copy(update={"encoding": encoding, "network": Component(**settings)})
+    config = config.model_copy(update={"encoding": earlier.spaces.encoding, "network": Component(**settings)})
     config.check_encoding()
     model, source = _new_model(config), earlier.network
     if type(source) is SparseNetwork:
