@@ -11,6 +11,7 @@ _SMALL_RUN = ["samples=256", "rollout=256", "minibatch=128", "envs=8", "evaluati
 _SMALL = {
     "tournament": ["--set=games=8", "--workers=1"],
     "train": [f"--set={change}" for change in _SMALL_RUN],
+    "study": ["--set=seeds=[1, 2]", "--set=games=8", "--workers=1", *(f"--set=set.{change}" for change in _SMALL_RUN)],
     "exploit": ["--games=8", "--simulations=4", *(f"--set={change}" for change in _SMALL_RUN)],
 }
 

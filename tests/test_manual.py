@@ -25,7 +25,9 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     languages = [language for language, _ in manual.blocks(page)]
     assert languages.count("python") == page.read_text("utf-8").count("```python")
-    manual.follow(page, every_command=page.name == "recipes.md")
+    manual.follow(page, every_command=page.name in ("recipes.md", "tutorial.md"))
+    for figure in re.findall(r"Open `([\w/.-]+)`", page.read_text("utf-8")) if page.name == "tutorial.md" else ():
+        assert (tmp_path / figure).exists(), figure
 
 
 def anchors(page):
