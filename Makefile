@@ -16,7 +16,7 @@ tournament: install
 test: install
 	$(RUN) pytest -q $(WORKERS) -m "not integration"
 
-# Other libraries, a cluster, a browser (chromium must be on the PATH), the notebooks, the wheel and the oldest versions.
+# Other libraries, a cluster, browsers (chromium, and firefox-esr if it is on the PATH), the notebooks, the wheel and the oldest versions.
 integration: install-extras
 	$(RUN) pytest -q $(WORKERS) -rs -m integration
 

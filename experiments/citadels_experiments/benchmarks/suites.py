@@ -150,11 +150,13 @@ def studies(effort: Effort) -> Iterator[Row]:
 
 def serve(effort: Effort) -> Iterator[Row]:
     """A person's wait in the browser, at a brisk pace and with no pause at all."""
+    seconds = 2 if effort == QUICK else 20
     with serving.server("ppo") as address:
         for pace, pause, target in (("a move every 0.5 s", 0.5, 1.0), ("no pauses", 0, None)):
-            waits = np.array(serving.waits(address, "ppo", pause, seconds=2 if effort == QUICK else 20))
+            waits = np.array(serving.waits(address, "ppo", pause, seconds))
             name, prompt = f"{serving.TABLES} tables against ppo, {pace}", 100 * np.mean(waits <= serving.LIMIT_SECONDS)
             yield make_row(name, prompt, "the aim", 95, target, unit="% answered in 200 ms", moves=len(waits))
+            yield make_row(f"{name}, moves", len(waits) / seconds, "", None, None, unit="moves/s")
             for label, share in (("median", 50), ("95th percentile", 95)):
                 yield make_row(f"{name}, {label}", 1000 * np.percentile(waits, share), "", None, None, unit="ms")
 

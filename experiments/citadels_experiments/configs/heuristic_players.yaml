@@ -7,3 +7,4 @@ challenger: heuristic
 sweep:
   game:
     players: [2, 3, 5, 6, 7, 8]
+same_deals: false

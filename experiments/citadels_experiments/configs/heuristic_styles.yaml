@@ -7,3 +7,4 @@ challenger: styled
 sweep:
   agents:
     styled: {style: [rusher, big_builder, hoarder, five_types, crown_seeker, aggressor]}
+same_deals: false

@@ -10,3 +10,4 @@ sweep:
   game:
     cast: [first_game, ambitious_aristocrats, cunning_agents, illustrious_emissaries, devious_dignitaries,
            tenacious_delegates, vicious_nobles]
+same_deals: false

@@ -9,3 +9,4 @@ challenger: mcts
 sweep:
   game:
     players: [2, 3, 6, 8]
+same_deals: false
