@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
 from citadels_agents.networks.adam import clipped_step
+from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.model import load_weights, weights_of
 from citadels_agents.networks.outputs import run_network
 from citadels_env import Layout
@@ -66,7 +67,7 @@ class Learner:
             if not hasattr(column, "shape") or column.shape[:1] != (len(rollout),):
                 raise UserError(f"rollout.extras[{name!r}] must be an array with one row for each sample")
 
-        columns, history = Columns(rollout, self._processes.device, self._secret_layout), []
+        columns, history, moves = Columns(rollout, self._processes.device, self._secret_layout), [], []
         for samples, steps in self._minibatches(rollout, rng, 1.0 if imitate else config.advantage_filter):
             batch = Minibatch(self._network, columns, samples, steps)
             figures = self._figures(batch, imitate)
@@ -75,13 +76,16 @@ class Learner:
             self._processes.average_gradients(self._parameters)
             figures["grad_norm"] = clipped_step(self._optimizer, config.max_grad_norm)
             history.append({name: figure.detach() for name, figure in figures.items()})
+            moves.append((batch.entropy.detach(), batch.log_probs.detach(), batch.old_log_probs))
         if next(self._network.buffers(), None) is not None:
             self._update_statistics(batch)
         self._processes.share_buffers(self._trained)
         algorithm.after_update()
+        drift = _drift(*map(torch.cat, zip(*moves, strict=True)), clip=config.clip)
         # The only reads from the device in an update, so a GPU never waits for Python between steps.
         names = dict.fromkeys(name for figures in history for name in figures)
-        return {name: torch.stack([each[name] for each in history if name in each]).mean().item() for name in names}
+        means = {name: torch.stack([each[name] for each in history if name in each]).mean() for name in names}
+        return {name: mean.item() for name, mean in (drift | means).items()}
 
     def _minibatches(
         self, rollout: Rollout, rng: np.random.Generator, share: float
@@ -116,11 +120,7 @@ class Learner:
         if self._own_loss:
             batch.loss = figures["loss"]
             figures |= checked_figures(self._own_loss(batch))
-        with torch.no_grad():
-            log_ratio = batch.log_probs - batch.old_log_probs
-            change = log_ratio.expm1()
-            moved = {"kl": (change - log_ratio).mean(), "clip_fraction": (change.abs() > config.clip).float().mean()}
-            return {"entropy": batch.entropy.mean(), **moved, **figures}
+        return figures
 
     def _update_statistics(self, batch: Minibatch) -> None:
         """Running means, such as BatchNorm's, move in training mode. So it gets one such pass between rollouts."""
@@ -129,7 +129,8 @@ class Learner:
         self._network.eval()
 
     def is_finite(self) -> bool:
-        return all(each.detach().sum().isfinite() for each in self._parameters)
+        with torch_threads(1):  # Once woken, torch's other threads would spin far into the next rollout.
+            return all(each.detach().sum().isfinite() for each in self._parameters)
 
     def snapshot(self) -> Snapshot:
         moments, own = snapshots.optimizer_snapshot(self._optimizer), snapshots.attributes_snapshot(self._attributes())
@@ -144,6 +145,14 @@ class Learner:
     def _attributes(self) -> dict[str, Any]:
         """The algorithm's own."""
         return {name: value for name, value in vars(self._algorithm).items() if value is not self._network}
+
+
+def _drift(entropy: Tensor, log_probs: Tensor, old_log_probs: Tensor, clip: float) -> dict[str, Tensor]:
+    """How mixed the policy was during an update, and how far it had moved from the one that played."""
+    log_ratio = log_probs - old_log_probs
+    change = log_ratio.expm1()
+    clipped = (change.abs() > clip).float()
+    return {"entropy": entropy.mean(), "kl": (change - log_ratio).mean(), "clip_fraction": clipped.mean()}
 
 
 def _imitation(batch: Minibatch, value_weight: float) -> dict[str, Tensor]:

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
+from citadels_agents.networks.listed_policy import PADDING_LOGIT
 from citadels_agents.networks.spaces import Spaces
 from citadels_env import ACTIONS
 from citadels_env.bot_api import MAX_LEGAL
 from citadels_env.compiling import array_of, entry
 from citadels_env.loop_api import Vector
 from citadels_experiments.training.loops import Actions, Matrix, Sample, Samples
-from citadels_experiments.training.policy import PADDING_LOGIT
 
 _ActionRows = Annotated[Any, array_of(np.int16, 2)]
 

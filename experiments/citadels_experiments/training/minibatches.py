@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from citadels_agents.networks.listed_policy import listed_policy
 from citadels_agents.networks.outputs import Outputs, run_network
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_env import ACTIONS, Layout
-from citadels_experiments.training.policy import log_softmax
 from citadels_experiments.training.rollouts import Rollout
 
 
@@ -43,7 +43,7 @@ class Minibatch:
         self.samples = samples  # [n] their indices in the rollout
         rollout = columns.rollout
         self.legal = self._take(rollout.legal).long()  # [n, k] the legal actions
-        self.is_legal = self._take(rollout.is_legal)  # [n, k] false for the padding
+        self.counts = self._take(rollout.counts).long()  # [n] of those
         self.places = self._take(rollout.places)  # [n] of the actions taken, in `legal`
         self.old_log_probs = self._take(rollout.log_probs)  # [n] when the actions were drawn
         self.advantages = self._take(rollout.advantages)  # [n]
@@ -56,7 +56,8 @@ class Minibatch:
         self._is_short = isinstance(network, SparseNetwork)  # whether it can leave out the illegal actions
         self._logits, self.values, self.heads = self._run(network, self.legal if self._is_short else None)
         self.legal_logits = self._logits if self._is_short else self._logits.gather(1, self.legal)  # [n, k]
-        self.log_policy = log_softmax(self.legal_logits, self.is_legal)  # [n, k]
+        # [n, k], the same as probabilities, and [n]
+        self.log_policy, self.policy, self.entropy = listed_policy(self.legal_logits, self.counts)
         self.log_probs = self.taken(self.log_policy)  # [n]
 
     def taken(self, lists: Tensor) -> Tensor:
@@ -66,12 +67,12 @@ class Minibatch:
     def log_policy_of(self, network: nn.Module) -> Tensor:
         """[n, k] the policy of another network, without gradients."""
         with torch.no_grad():
-            return log_softmax(self._run(network, self.legal).logits, self.is_legal)
+            return listed_policy(self._run(network, self.legal).logits, self.counts).log_probs
 
     @cached_property
-    def entropy(self) -> Tensor:
-        """[n] with gradients."""
-        return -(self.log_policy.exp() * self.log_policy).sum(dim=1)
+    def is_legal(self) -> Tensor:
+        """[n, k] false for the padding."""
+        return self._take(self._rollout.is_legal)
 
     @cached_property
     def logits(self) -> Tensor:

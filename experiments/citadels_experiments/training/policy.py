@@ -11,13 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from citadels_agents.networks.listed_policy import PADDING_LOGIT, listed_policy
 from citadels_agents.networks.outputs import memory_size, run_network
 from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.acting import Actor
 from citadels_agents.networks.sparse.tracing import own_outputs
 from citadels_env import CompiledBot
 
-PADDING_LOGIT = -1e9  # finite, so that its share of an entropy or a divergence is 0 and not NaN
+_LEAST_EXPONENT = -80  # `exp` is many times slower where it underflows
 
 
 def log_softmax(logits: Tensor, is_legal: Tensor) -> Tensor:
@@ -26,7 +27,7 @@ def log_softmax(logits: Tensor, is_legal: Tensor) -> Tensor:
 
 def kl_divergence(log_policy: Tensor, other: Tensor) -> Tensor:
     """[n] KL(policy || other), for two [n, k] lists of log-probabilities."""
-    return (log_policy.exp() * (log_policy - other)).sum(dim=1)
+    return (log_policy.clamp(min=_LEAST_EXPONENT).exp() * (log_policy - other)).sum(dim=1)
 
 
 class Policy:
@@ -73,7 +74,8 @@ class Policy:
             outputs = run_network(self.network, self.tensor(observations), recalled, self.tensor(legal).long())
             if memory is not None and self.memory_size:
                 memory[:] = outputs.heads["memory"].cpu().numpy()
-            return log_softmax(outputs.logits, self.tensor(is_legal)).cpu().numpy(), outputs.values.cpu().numpy()
+            log_policy = listed_policy(outputs.logits, self.tensor(is_legal).sum(dim=1)).log_probs
+            return log_policy.cpu().numpy(), outputs.values.cpu().numpy()
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)

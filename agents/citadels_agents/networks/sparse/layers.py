@@ -1,8 +1,6 @@
 """The compiled code of `trunk.py` and `heads.py` as a step of torch's graph. `plain.py` computes the same anywhere."""
 
-from collections.abc import Iterator
-from enum import Flag, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,14 +15,15 @@ from citadels_agents.threads import in_shares
 from citadels_env.bot_api import sparse_layout
 
 _LEAST_SHARE = 128  # observations; fewer take less time than waking a thread
-_STRETCH = 4 * trunk.SPAN  # observations whose units are still in the cache when the heads follow the trunk
 _ALL_ACTIONS = np.zeros((0, 0), np.int64)
 
 
-class Part(Flag):
-    TRUNK = auto()  # gives the last layer's units
-    HEADS = auto()  # takes them, and gives the logits and the values
-    WHOLE = TRUNK | HEADS
+class Part(NamedTuple):
+    has_trunk: bool  # which gives the last layer's units
+    has_heads: bool  # which take them, and give the logits and the values
+
+
+TRUNK, HEADS, WHOLE = Part(True, False), Part(False, True), Part(True, True)
 
 
 class _IrregularError(Exception):
@@ -61,24 +60,13 @@ def run(
 def _plain(
     part: Part, plan: LayerPlan, actions: int, weights: Tensor, observations: Tensor, units: Any, wanted: Tensor | None
 ) -> tuple[Tensor, ...]:
-    if Part.TRUNK in part:
+    if part.has_trunk:
         units = plain.trunk(plan, weights, observations)
-    return plain.heads(plan, actions, weights, observations, units, wanted) if Part.HEADS in part else (units,)
+    return plain.heads(plan, actions, weights, observations, units, wanted) if part.has_heads else (units,)
 
 
 def _threads(count: int) -> int:
     return max(1, min(KERNEL_THREADS.get(), count // _LEAST_SHARE))
-
-
-def _stretches(share: slice) -> Iterator[slice]:
-    return (slice(at, min(at + _STRETCH, share.stop)) for at in range(share.start, share.stop, _STRETCH))
-
-
-def _transposed(plan: LayerPlan, weights: Tensor) -> np.ndarray:
-    """The later layers' tables, without their biases."""
-    later = [table[:-1].numpy().T.ravel() for table in plain.tables(plan, weights.detach())[1:-1]]
-    out = empty(sum(map(len, later))).numpy()
-    return np.concatenate(later, out=out) if later else out
 
 
 class _Compiled(torch.autograd.Function):
@@ -96,24 +84,22 @@ class _Compiled(torch.autograd.Function):
         units = empty(count * plan.units).numpy() if given is None else as_array(given).ravel()
         last = units[len(units) - count * width :].reshape(count, width)
         listed = _ALL_ACTIONS if wanted is None else as_array(wanted)
-        has_trunk, has_heads = Part.TRUNK in part, Part.HEADS in part
-        if has_heads:
+        if part.has_heads:
             outputs = [empty(count, ACTIONS if wanted is None else wanted.shape[1]), empty(count)]
         else:
             outputs = [torch.from_numpy(last)]
         rows = seen, last, listed, *map(as_array, outputs)
 
         def work(share: slice) -> None:
-            for at in _stretches(share):
-                if has_trunk and not trunk.forward.unchecked(plan, flat, seen, at.start, at.stop, units):
-                    raise _IrregularError
-                if has_heads and not heads.forward.unchecked(plan, flat, *(array[at] for array in rows)):
-                    raise _IrregularError
+            if part.has_trunk and not trunk.forward.unchecked(plan, flat, seen, share.start, share.stop, units):
+                raise _IrregularError
+            if part.has_heads and not heads.forward.unchecked(plan, flat, *[array[share] for array in rows]):
+                raise _IrregularError
 
         in_shares(work, count, _threads(count))
         context.kept = part, plan, units, last
         # Torch notices a later change to what is saved, and the trunk's output is a window on the `units`.
-        context.save_for_backward(weights, given, observations, wanted, None if has_heads else outputs[0])
+        context.save_for_backward(weights, given, observations, wanted, None if part.has_heads else outputs[0])
         return tuple(outputs)
 
     @staticmethod
@@ -124,24 +110,17 @@ class _Compiled(torch.autograd.Function):
             weights, given = weights.view_as(weights), torch.empty(0) if given is None else given.view_as(given)
             outputs = _plain(part, plan, ACTIONS, weights, observations, given, wanted)
             return *graph_of_gradients(outputs, [weights, given], slopes), None, None, None, None
-        has_trunk, has_heads = Part.TRUNK in part, Part.HEADS in part
-        flat, seen, transposed = as_array(weights), as_array(observations), _transposed(plan, weights)
-        rows = seen, last, _ALL_ACTIONS if wanted is None else as_array(wanted), *map(as_array, slopes)
-        by_given = None if given is None else empty(*given.shape)
+        flat, seen = as_array(weights), as_array(observations)
+        by_last = empty(*last.shape).numpy() if part.has_heads else as_array(slopes[0])
+        rows = seen, last, _ALL_ACTIONS if wanted is None else as_array(wanted), *map(as_array, slopes), by_last
 
         def work(share: slice) -> np.ndarray:
-            gradient, deltas = empty(len(flat)).numpy(), empty(trunk.SPAN * plan.units).numpy()
-            gradient.fill(0)
-            room = empty(_STRETCH, last.shape[1]).numpy()
-            for at in _stretches(share):
-                if has_heads:
-                    by_last = room if by_given is None else by_given.numpy()[at]
-                    heads.backward.unchecked(plan, flat, *(array[at] for array in rows), by_last, gradient)
-                if has_trunk:
-                    by_last = (room if has_heads else rows[-1][at]).ravel()
-                    trunk.backward.unchecked(
-                        plan, transposed, seen, at.start, at.stop, units, by_last, deltas, gradient
-                    )
+            gradient = empty(len(flat)).zero_().numpy()
+            if part.has_heads:
+                heads.backward.unchecked(plan, flat, *[array[share] for array in rows], gradient)
+            if part.has_trunk:
+                inputs = plan, flat, seen, share.start, share.stop, units, by_last.ravel()
+                trunk.backward.unchecked(*inputs, empty(trunk.room_needed(plan)).numpy(), gradient)
             return gradient
 
         total, *others = in_shares(work, len(seen), _threads(len(seen)))
@@ -151,4 +130,4 @@ class _Compiled(torch.autograd.Function):
                 total[share] += other[share]
 
         in_shares(add_up, len(total), 1 + len(others))
-        return torch.from_numpy(total), by_given, None, None, None, None
+        return torch.from_numpy(total), None if given is None else torch.from_numpy(by_last), None, None, None, None

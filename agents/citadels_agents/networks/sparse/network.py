@@ -39,15 +39,15 @@ class SparseNetwork(nn.Module):
 
     def trunk(self, observation: Tensor) -> Tensor:
         """[n, hidden[-1]] the last layer, on which a subclass may put heads of its own."""
-        return layers.run(layers.Part.TRUNK, self.plan, self._actions, self.weights, observation)[0]
+        return layers.run(layers.TRUNK, self.plan, self._actions, self.weights, observation)[0]
 
     def heads(self, observation: Tensor, units: Tensor) -> tuple[Tensor, ...]:
         """The logits and values, from the last layer."""
-        return layers.run(layers.Part.HEADS, self.plan, self._actions, self.weights, observation, units)
+        return layers.run(layers.HEADS, self.plan, self._actions, self.weights, observation, units)
 
     def whole(self, observation: Tensor, actions: Tensor | None = None) -> tuple[Tensor, ...]:
         """`trunk` and `heads` in one faster pass. Given [n, k] `actions`, the logits are those of these alone."""
-        return layers.run(layers.Part.WHOLE, self.plan, self._actions, self.weights, observation, wanted=actions)
+        return layers.run(layers.WHOLE, self.plan, self._actions, self.weights, observation, wanted=actions)
 
     def forward(self, observation: Tensor) -> tuple[Tensor, ...]:
         return self.heads(observation, self.trunk(observation))

@@ -97,39 +97,56 @@ def _find_features(plan: LayerPlan, span: Observations, deltas: Vector, gradient
     return count
 
 
+def room_needed(plan: LayerPlan) -> int:
+    """The floats that `backward` works in: a span's deltas, and the later layers' tables transposed."""
+    return SPAN * plan.units + plan.start[plan.layers] - plan.start[1]
+
+
+@jit
+def _transpose(plan: LayerPlan, weights: Vector, out: Vector) -> None:
+    for layer in range(1, plan.layers):
+        table, turned = weights[plan.start[layer] :], out[plan.start[layer] - plan.start[1] :]
+        inputs, width = plan.width[layer - 1], plan.width[layer]
+        for column in range(width):
+            for row in range(inputs):
+                turned[np.uint64(column * inputs + row)] = table[np.uint64(row * width + column)]
+
+
 @entry
 def backward(
     plan: LayerPlan,
-    transposed: Vector,
+    weights: Vector,
     observations: Observations,
     start: int,
     end: int,
     units: Vector,
     slopes: Vector,
-    deltas: Vector,
+    room: Vector,
     gradient: Vector,
 ) -> None:
-    """Add to `gradient`, given the loss's `slopes` by the last layer's units, from the observation `start` on.
-
-    `transposed` is the later layers' tables, without their biases. `deltas` is room for a span's units.
-    """
+    """Add to `gradient`, given the loss's `slopes` by the last layer's units."""
     total, found, last = len(observations), _new_occurrences(), plan.layers - 1
     found.bits[: plan.rows[0]] = 0
+    deltas, transposed = room[: SPAN * plan.units], room[SPAN * plan.units :]
+    _transpose(plan, weights, transposed)
     for first in range(start, end, SPAN):
-        stop, left = min(first + SPAN, end), len(transposed)
+        stop = min(first + SPAN, end)
         count = stop - first
         delta, gate = deltas[_layer(plan, SPAN, last, 0, count)], units[_layer(plan, total, last, first, stop)]
         for at in range(0, len(delta), BLOCK):
-            store(delta, at, where_positive(load(gate, at), load(slopes, (first - start) * plan.width[last] + at)))
+            store(delta, at, where_positive(load(gate, at), load(slopes, first * plan.width[last] + at)))
 
         for layer in range(last, 0, -1):
             table, inputs, width = gradient[plan.start[layer] :], plan.width[layer - 1], plan.width[layer]
             before, after = units[_layer(plan, total, layer - 1, first, stop)], delta
             add_product(table, before, after, (inputs, count, width), (width, 1, inputs, width))
             add_chosen_rows(table[inputs * width :][:width], after, bit(count) - 1)
-            delta, left = deltas[_layer(plan, SPAN, layer - 1, 0, count)], left - inputs * width
+            delta, turned = (
+                deltas[_layer(plan, SPAN, layer - 1, 0, count)],
+                transposed[plan.start[layer] - plan.start[1] :],
+            )
             zero(delta)
-            add_product(delta, after, transposed[left:], (count, width, inputs), (inputs, width, 1, inputs))
+            add_product(delta, after, turned, (count, width, inputs), (inputs, width, 1, inputs))
             rectify(delta, before)
 
         # The first layer goes by feature, which writes each row of the gradient once for the whole span.
@@ -138,6 +155,6 @@ def backward(
             fetch_row(gradient, found.features[place + AHEAD], width)
             if place % _ROWS_EACH == 0 and place < _ROWS_EACH * SPAN:
                 _fetch_units(plan, units, total, stop + place // _ROWS_EACH)
-                fetch_row(slopes, stop - start + place // _ROWS_EACH, plan.width[last])
+                fetch_row(slopes, stop + place // _ROWS_EACH, plan.width[last])
             add_chosen_rows(gradient[row * width :][:width], delta, found.bits[np.uint64(row)])
             found.bits[np.uint64(row)] = 0

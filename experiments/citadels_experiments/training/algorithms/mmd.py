@@ -44,7 +44,7 @@ class MMD(Algorithm):
         clipped = ratio.clamp(1 - self.config.clip, 1 + self.config.clip)
         gain = torch.minimum(ratio * batch.advantages, clipped * batch.advantages)
         if self.magnet is None:
-            to_magnet = batch.is_legal.sum(dim=1).log() - batch.entropy
+            to_magnet = batch.counts.log() - batch.entropy
         else:
             to_magnet = kl_divergence(batch.log_policy, batch.log_policy_of(self.magnet))
         to_present = kl_divergence(batch.log_policy, batch.old_log_policy)
