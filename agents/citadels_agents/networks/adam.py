@@ -62,7 +62,8 @@ def _step(weights: Any, state: dict[str, Tensor], group: dict[str, Any], scale: 
     arrays = [_flat(each) for each in (weights, weights.grad, state["exp_avg"], state["exp_avg_sq"])]
     if any(array.shape != arrays[0].shape or array.dtype != np.float32 for array in arrays):
         raise ValueError("the optimiser's state does not fit the weights")
-    steps, (first, second) = float(state["step"].add_(1)), group["betas"]
+    state["step"].numpy()[...] += 1
+    steps, (first, second) = float(state["step"]), group["betas"]
     correction = math.sqrt(1 - second**steps)
     numbers = scale, first, second, float(group["lr"]) * correction / (1 - first**steps), group["eps"] * correction
     threads = max(1, min(KERNEL_THREADS.get(), weights.numel() // _LEAST_SHARE))

@@ -13,7 +13,8 @@ def is_cpu_float(*tensors: Tensor) -> bool:
 
 
 def as_array(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().contiguous().numpy()
+    """For use where torch records no gradients, as in a step's `forward` and `backward`."""
+    return tensor.contiguous().numpy()
 
 
 def empty(*shape: int) -> Tensor:

@@ -23,7 +23,7 @@ class ListedPolicy(NamedTuple):
 def listed_policy(logits: Tensor, counts: Tensor) -> ListedPolicy:
     """For [n, k] logits, of which each row's first `counts` [n] are real. All that it returns has gradients."""
     if is_cpu_float(logits) and logits.ndim == 2 and counts.shape == logits.shape[:1]:
-        return ListedPolicy(*_Softmax.apply(logits, counts.long().clamp(0, logits.shape[1])))
+        return ListedPolicy(*_Softmax.apply(logits, counts.long()))
     return _plain(logits, counts)
 
 
@@ -55,14 +55,15 @@ class _Softmax(torch.autograd.Function):
 @entry
 def _forward(logits: Matrix, counts: Ints, log_probs: Matrix, probs: Matrix, entropy: Vector) -> None:
     for row in range(len(counts)):
+        count = min(counts[row], probs.shape[1])
         most, total, disorder = np.float32(-math.inf), np.float32(0), np.float32(0)
-        for place in range(counts[row]):
+        for place in range(count):
             most = max(most, logits[row, place])
-        for place in range(counts[row]):
+        for place in range(count):
             probs[row, place] = math.exp(logits[row, place] - most)
             total += probs[row, place]
         log_total = np.float32(math.log(total))
-        for place in range(counts[row]):
+        for place in range(count):
             log_probs[row, place] = max(logits[row, place] - most - log_total, np.float32(PADDING_LOGIT))
             probs[row, place] /= total
             disorder -= probs[row, place] * log_probs[row, place]
@@ -82,10 +83,10 @@ def _backward(
 ) -> None:
     """Each `by_` is the loss's slope by that array."""
     for row in range(len(counts)):
-        total = np.float32(0)
-        for place in range(counts[row]):
+        count, total = min(counts[row], probs.shape[1]), np.float32(0)
+        for place in range(count):
             by_prob = by_probs[row, place] - by_entropy[row] * (log_probs[row, place] + entropy[row])
             by_logits[row, place] = by_log_probs[row, place] + probs[row, place] * by_prob
             total += by_logits[row, place]
-        for place in range(counts[row]):
+        for place in range(count):
             by_logits[row, place] -= probs[row, place] * total

@@ -19,6 +19,7 @@ from citadels_experiments.training.dealing import Deals
 from citadels_experiments.training.lockstep import Lockstep
 from citadels_experiments.training.log import Log
 from citadels_experiments.training.policy import Policy
+from citadels_experiments.training.recycling import Recycler
 from citadels_experiments.training.rollouts import Rollout
 from citadels_experiments.training.seating import Seating, SeatingPlan
 
@@ -62,6 +63,7 @@ class Collector:
         self._seed, self._discount, self._gae_lambda = seed, discount, gae_lambda
         self._threads, self._spare = whole_number(threads, "threads", 1), _SPARE
         self._helpers = ThreadPoolExecutor(self._threads, "citadels-games")
+        self._recycler = Recycler()
 
     def collect(
         self,
@@ -126,7 +128,7 @@ class Collector:
         share = min(wanted, math.ceil(1.5 * wanted / threads))  # the most that a quick thread may take
         while True:
             room = min(share, expected) + self._spare
-            log, left = new_log(threads * room), np.array([len(deals.endings), wanted])
+            log, left = new_log(threads * room, new=self._recycler.empty), np.array([len(deals.endings), wanted])
             play = partial(_play_alone, deals, policy.packed(), log, left, share, room)
             others = [self._helpers.submit(play, thread * room) for thread in range(1, threads)]
             stops = [play(0), *(other.result() for other in others)]

@@ -28,14 +28,14 @@ class Log:
     log_probs: np.ndarray  # likewise
 
     @classmethod
-    def empty(cls, room: int, spaces: Spaces, secrets: int, memory_size: int) -> Self:
+    def empty(cls, room: int, spaces: Spaces, secrets: int, memory_size: int, new: Any = np.empty) -> Self:
         return cls(
-            np.empty(room, Sample.dtype),
-            np.empty((room, spaces.size), spaces.blank(0).dtype),
-            np.empty((room, secrets), np.float32),
-            np.empty((room, memory_size), np.float32),
-            np.empty(room * MAX_LEGAL, np.int16),
-            np.empty(room * MAX_LEGAL, np.float32),
+            new((room,), Sample.dtype),
+            new((room, spaces.size), spaces.blank(0).dtype),
+            new((room, secrets), np.float32),
+            new((room, memory_size), np.float32),
+            new((room * MAX_LEGAL,), np.int16),
+            new((room * MAX_LEGAL,), np.float32),
         )
 
     def __len__(self) -> int:

@@ -187,9 +187,10 @@ def play_alone(
         while _play_on(terms, bots, parameters, endings, game, view) != OVER:
             if at == stop:
                 return NO_ROOM
-            sample, seen = samples[at], observations[at]
+            sample, seen, hidden = samples[at], observations[at], secrets[at]
             prefetch(seen, seen.nbytes, 2 * seen.nbytes)
-            _look(terms, actor, game, start, sample, seen, secrets[at], legal, log_probs)
+            prefetch(hidden, hidden.nbytes, 2 * hidden.nbytes)
+            _look(terms, actor, game, start, sample, seen, hidden, legal, log_probs)
             advance(game.state, legal[start + sample.place])
             at, start = at + 1, start + sample.count
         atomics.subtract(left, Left.SAMPLES, at - began)

@@ -129,5 +129,6 @@ class _Compiled(torch.autograd.Function):
             for other in others:
                 total[share] += other[share]
 
-        in_shares(add_up, len(total), 1 + len(others))
+        if others:
+            in_shares(add_up, len(total), 1 + len(others))
         return torch.from_numpy(total), None if given is None else torch.from_numpy(by_last), None, None, None, None
