@@ -130,6 +130,7 @@ def _too_large(histories: str) -> str:
     return f"this game is too large to solve: its histories number {histories}, and the limit is {MAX_HISTORIES:,}"
 
 
+@lru_cache(maxsize=256)
 def estimated_size(options: GameOptions) -> float:
     """The logarithm, to base 10, of the number of histories. Chance is left out if it cannot be listed.
 

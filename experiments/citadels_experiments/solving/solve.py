@@ -33,8 +33,8 @@ _CHECKS_APART = 1.1  # as a ratio of iterations
 
 class SolveConfig(Settings):
     game: Options
-    nash_conv: float = Field(0.001, gt=0)
-    """It stops once the solution is this near an equilibrium."""
+    nash_conv: float | None = Field(None, gt=0)
+    """It stops once the solution is this near an equilibrium: by default 0.001, or 0.005 above a million histories."""
     iterations: int = Field(10_000, gt=0, le=10**9)
     """Or else after this many."""
 
@@ -48,6 +48,9 @@ class SolveConfig(Settings):
 def solve(config: SolveConfig, out: str | os.PathLike[str], progress: bool = False) -> dict[str, Any]:
     """Return what `solution.json` holds. A folder that is finished and intact is only read."""
     options = GameOptions.of(config.game)
+    config = config.model_copy(
+        update={"nash_conv": config.nash_conv or (0.001 if estimated_size(options) < 6 else 0.005)}
+    )
     with Run(out, "solve", progress=progress) as run:
         files = [SOLUTION_FILE, REPORT, RESULT_FILE]
         run.claim(config.model_dump() | {"game": options.as_dict()}, files)
@@ -67,7 +70,7 @@ def _solved(options: GameOptions, config: SolveConfig, progress: Progress) -> tu
     with users_mistake():
         tree = GameTree(options, lambda histories: progress.update(min(histories, estimate)))
     solver = DiscountedCFR(tree)
-    curve = list(_converge(solver, config, progress, "Solving"))
+    curve = list(_converge(solver, config.nash_conv or 0, config.iterations, progress, "Solving"))
     stored = solver.average_policy().astype(np.float32)
     policy = in_proportion(tree, stored.astype(np.float64))  # as the bot will play it
     found, order = judge(tree, policy), np.argsort(tree.keys)
@@ -88,18 +91,18 @@ def _solved(options: GameOptions, config: SolveConfig, progress: Progress) -> tu
     }
 
 
-def _converge(solver: DiscountedCFR, config: SolveConfig, progress: Progress, label: str) -> Iterator[list[float]]:
+def _converge(solver: DiscountedCFR, target: float, most: int, progress: Progress, label: str) -> Iterator[list[float]]:
     """Iterate, and now and then yield the iterations so far and the NashConv. The bar counts on a log scale."""
     progress.start(label, 100)
-    while solver.iterations < config.iterations:
-        for _ in range(solver.iterations, min(int(_CHECKS_APART * solver.iterations) + 1, config.iterations)):
+    while solver.iterations < most:
+        for _ in range(solver.iterations, min(int(_CHECKS_APART * solver.iterations) + 1, most)):
             solver.iterate()
         gap = judge(solver.tree, solver.average_policy()).nash_conv
         yield [solver.iterations, gap]
-        if is_near := gap <= config.nash_conv:
+        if is_near := gap <= target:
             done = 1.0
         else:
-            done = max(np.log(2 / gap) / np.log(2 / config.nash_conv), solver.iterations / config.iterations)
+            done = max(np.log(2 / gap) / np.log(2 / max(target, 1e-9)), solver.iterations / most)
         progress.update(int(100 * done), f"NashConv {gap:.2g} after {solver.iterations:,} iterations")
         if is_near:
             return
@@ -109,8 +112,7 @@ def _from_observations(tree: GameTree, encoding: str, iterations: int, progress:
     """The best policy that as many iterations find, if it may depend only on the present observation."""
     progress.start(f"Reading the {encoding} observations", 1, transient=True)
     seen = observations_of(tree, encoding)
-    budget = SolveConfig.model_construct(nash_conv=1e-9, iterations=iterations)
-    curve = _converge(DiscountedCFR(tree, seen.rows), budget, progress, f"From {encoding} observations")
+    curve = _converge(DiscountedCFR(tree, seen.rows), 0, iterations, progress, f"From {encoding} observations")
     return {"distinct": len(seen.masks), "nash_conv": min(gap for _, gap in curve)}
 
 
