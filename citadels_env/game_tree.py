@@ -77,12 +77,12 @@ class GameTree:
     def _walk(self, on_progress: Callable[[int], None]) -> tuple[np.ndarray, np.ndarray]:
         """The first history of each information set, for each sequence that leads to it, and every end."""
         state = walk.Walk()
-        games, frames = np.zeros(walk.MAX_MOVES + 1, State.dtype), np.zeros(walk.MAX_MOVES + 1, walk.Frame.dtype)
-        games[0], frames["chance"][0], frames["sequence"][0] = self._root.scalar, 1, range(SEATS)
-        choices, ends = np.zeros(_CHUNK, walk.Choice.dtype), np.zeros(_CHUNK, walk.End.dtype)
+        games, levels = np.zeros(walk.MAX_MOVES + 1, State.dtype), np.zeros(walk.MAX_MOVES + 1, walk.Level.dtype)
+        games[0], levels["chance"][0], levels["sequence"][0] = self._root.scalar, 1, range(SEATS)
+        choices, ends = np.zeros(_CHUNK, walk.Visit.dtype), np.zeros(_CHUNK, walk.End.dtype)
         all_choices, all_ends, has_more = [], [], True
         while has_more:
-            has_more = walk.go_on(state, games, frames, self._drafts, choices, ends)
+            has_more = walk.go_on(state, games, levels, self._drafts, choices, ends)
             all_choices.append(_first_visits(choices[: state.choices]))
             all_ends.append(ends[: state.ends].copy())
             on_progress(state.histories)
@@ -94,7 +94,7 @@ class GameTree:
     def view(self, index: int) -> View:
         """What the deciding seat sees at an information set, with its log."""
         state, log = self._root.copy(), np.empty(walk.MAX_MOVES * MAX_EVENTS, EventRecord.dtype)
-        path = walk.Path(self._paths[index].tobytes())
+        path = walk.History(self._paths[index].tobytes())
         logged = walk.follow(path, state, State(), outcomes.Dice(), self._drafts, log)
         return Game.from_record(state, self.options, log[:logged].tobytes()).view(int(self.seat[index]))
 

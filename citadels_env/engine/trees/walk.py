@@ -17,7 +17,7 @@ SEATS = 2
 MAX_MOVES = 64  # in one game
 
 
-class Path(Record):
+class History(Record):
     """A history, from before the deal."""
 
     length: int = field(np.int8)
@@ -25,7 +25,7 @@ class Path(Record):
     outcome: list[int] = field(np.int16, MAX_MOVES)  # what chance made of it
 
 
-class Frame(Record):
+class Level(Record):
     """What the walk keeps beside each game on its path."""
 
     dice: Dice = field(Dice)
@@ -36,14 +36,14 @@ class Frame(Record):
     sequence: list[int] = field(np.int64, SEATS)  # each seat's latest; its own number before it has any
 
 
-class Choice(Record):
+class Visit(Record):
     """A history at which a seat decides."""
 
     information_set: int = field(np.int64)
     parent: int = field(np.int64)  # the seat's latest sequence
     seat: int = field(np.int8)
     actions: int = field(np.int8)
-    path: Path = field(Path)
+    path: History = field(History)
 
 
 class End(Record):
@@ -52,59 +52,59 @@ class End(Record):
 
 
 class Walk(Record):
-    path: Path = field(Path)
+    path: History = field(History)
     histories: int = field(np.int64)  # so far: decisions, ends, and moves of chance
     choices: int = field(np.int64)  # written in the last call
     ends: int = field(np.int64)  # likewise
 
 
-Frames = Annotated[Any, array_of(Frame)]
-Choices = Annotated[Any, array_of(Choice)]
+Levels = Annotated[Any, array_of(Level)]
+Visits = Annotated[Any, array_of(Visit)]
 Ends = Annotated[Any, array_of(End)]
 
 
 @jit
-def _next_child(g: State, frame: Frame, path: Path, child: State, drafts: Drafts) -> bool:
+def _next_child(g: State, level: Level, path: History, child: State, drafts: Drafts) -> bool:
     """Play the next outcome of the present action, or else the first of the next action."""
     depth = path.length
-    if frame.begun and next_outcome(g, g.legal[path.choice[depth]], child, frame.dice, drafts):
+    if level.begun and next_outcome(g, g.legal[path.choice[depth]], child, level.dice, drafts):
         path.outcome[depth] += 1
         return True
-    path.choice[depth], path.outcome[depth] = path.choice[depth] + 1 if frame.begun else 0, 0
-    frame.begun = True
+    path.choice[depth], path.outcome[depth] = path.choice[depth] + 1 if level.begun else 0, 0
+    level.begun = True
     if path.choice[depth] == g.legal_count:
         return False
-    first_outcome(g, g.legal[path.choice[depth]], child, frame.dice, drafts)
+    first_outcome(g, g.legal[path.choice[depth]], child, level.dice, drafts)
     return True
 
 
 @jit
-def _inherit(g: State, frame: Frame, choice: int, child: State, heir: Frame) -> None:
-    heir.begun, heir.chance = False, frame.chance * probability(g, frame.dice)
+def _inherit(g: State, level: Level, choice: int, child: State, heir: Level) -> None:
+    heir.begun, heir.chance = False, level.chance * probability(g, level.dice)
     for seat in range(SEATS):
-        heir.memory[seat], heir.sequence[seat] = frame.memory[seat], frame.sequence[seat]
+        heir.memory[seat], heir.sequence[seat] = level.memory[seat], level.sequence[seat]
         for index in range(child.event_count):
             heir.memory[seat] = after_event(heir.memory[seat], child.events[index], seat)
     if g.legal_count > 1:
-        heir.sequence[g.actor] = mix(frame.information_set ^ choice)
+        heir.sequence[g.actor] = mix(level.information_set ^ choice)
 
 
 @entry
-def go_on(walk: Walk, games: States, frames: Frames, drafts: Drafts, choices: Choices, ends: Ends) -> bool:
-    """Walk until an array is full, and return whether there is more. `games[0]` and `frames[0]` are the root."""
+def go_on(walk: Walk, games: States, levels: Levels, drafts: Drafts, choices: Visits, ends: Ends) -> bool:
+    """Walk until an array is full, and return whether there is more. `games[0]` and `levels[0]` are the root."""
     path, walk.choices, walk.ends = walk.path, 0, 0
     while walk.choices < len(choices) and walk.ends < len(ends):
         depth = path.length
         if depth == MAX_MOVES:
             raise ValueError("a game that is walked whole can have at most 64 moves")
-        child, heir = games[depth + 1], frames[depth + 1]
-        if not _next_child(games[depth], frames[depth], path, child, drafts):
+        child, heir = games[depth + 1], levels[depth + 1]
+        if not _next_child(games[depth], levels[depth], path, child, drafts):
             if depth == 0:
                 return False
             path.length -= 1
             continue
         walk.histories += 2 if path.outcome[depth] == 1 else 1  # A second outcome shows that chance had a move.
-        _inherit(games[depth], frames[depth], path.choice[depth], child, heir)
+        _inherit(games[depth], levels[depth], path.choice[depth], child, heir)
         if is_over(child):
             end = ends[walk.ends]
             end.sequence[0], end.sequence[1] = heir.sequence[0], heir.sequence[1]
@@ -121,7 +121,7 @@ def go_on(walk: Walk, games: States, frames: Frames, drafts: Drafts, choices: Ch
 
 
 @entry
-def follow(path: Path, g: State, after: State, dice: Dice, drafts: Drafts, log: Events) -> int:
+def follow(path: History, g: State, after: State, dice: Dice, drafts: Drafts, log: Events) -> int:
     """Play a history on a table that is laid. Returns the number of events that it wrote to the log."""
     logged = 0
     for depth in range(path.length):

@@ -20,6 +20,7 @@ def command(
 ) -> None:
     """Find an equilibrium of a small two-player game."""
     # Imported here, so that `citadels --help` does not wait for scipy.
+    from citadels_experiments.reports.content import Lines
     from citadels_experiments.reports.terminal import print_report
     from citadels_experiments.runs.files import REPORT
     from citadels_experiments.solving.report import report_of
@@ -28,7 +29,9 @@ def command(
     config = check_config(apply_overrides(_settings(game), overrides or ()), SolveConfig, game)
     folder = out or Path("runs", Path(game).stem)
     report = report_of(solve(config, folder, progress=True))
-    print_report(report, [report.tables["first_picks"], report.tables["policies"]], folder / REPORT)
+    print_report(
+        report, [section for section in report.sections if not isinstance(section.table, Lines)], folder / REPORT
+    )
 
 
 def _settings(game: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from citadels_experiments.reports.content import Column, Lines, Report, Section,
 from citadels_experiments.reports.numbers import COUNT, Json, Unit
 
 _NASH_CONV = Unit(4)
+_LEAST_DRAWN = 1e-9  # A log scale has no 0.
 
 
 def report_of(result: Json) -> Report:
@@ -18,7 +19,7 @@ def report_of(result: Json) -> Report:
     verdict = f"NashConv is {gap:.2g} after {result['iterations']:,} iterations of discounted CFR."
     is_short = result["convergence"][-1][1] > result["config"]["nash_conv"]
     cautions = [f"That is above the target of {result['config']['nash_conv']:g}. Raise `iterations`."] * is_short
-    iterations, gaps = zip(*(point for point in result["convergence"] if point[1] > 0), strict=True)
+    iterations, gaps = zip(*((at, max(gap, _LEAST_DRAWN)) for at, gap in result["convergence"]), strict=True)
     curve = [
         Column("Policy", ["the average"] * len(gaps)),
         Column("Iterations", iterations, COUNT),
