@@ -2,7 +2,8 @@
 
 import pytest
 
-from citadels_experiments.study.report import render_report
+from citadels_experiments.reports.page import render_html
+from citadels_experiments.study.report import describe
 from citadels_experiments.tournament import run_tournament
 from tests.experiments.accessibility import serious_problems
 from tests.experiments.reports import HOUSE_RULES, NAMES, RIVALS, odd_study
@@ -28,7 +29,7 @@ def reports(tmp_path_factory):
     run_tournament(RIVALS, folder / "rivals")
     run_tournament(HOUSE_RULES, folder / "house_rules")
     (folder / "study").mkdir()
-    (folder / "study" / "report.html").write_text(render_report(odd_study()), "utf-8")
+    (folder / "study" / "report.html").write_text(render_html(describe(odd_study())), "utf-8")
     return folder
 
 

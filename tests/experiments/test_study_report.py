@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from citadels_experiments.study.report import describe, render_report
+from citadels_experiments.reports.page import render_html
+from citadels_experiments.study.report import describe
 from tests.experiments.reports import study_summary
 from tests.project import SAMPLES
 
@@ -43,7 +44,7 @@ def test_one_seed_gives_nash_conv_no_interval():
     summary = study_summary({"a": {}, "b": {"gae_lambda": 0.5}}, {"a": [(0.5, 0.2)], "b": [(0.5, 0.1)]})
     assert summary["settings"][0]["nash_conv"]["ci_high"] is None
     assert summary["nash_conv_comparisons"][0]["difference"] == {"value": 0.1, "ci_low": None, "ci_high": None}
-    assert "no interval" in render_report(json.loads(json.dumps(summary, allow_nan=False)))
+    assert "no interval" in render_html(describe(json.loads(json.dumps(summary, allow_nan=False))))
 
 
 def test_only_settings_that_played_the_same_game_are_compared():

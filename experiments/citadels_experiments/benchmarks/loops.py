@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from citadels_agents import make_agent
-from citadels_env import BatchEnv, Game, citadels_v0, play_game, play_games
+from citadels_env import BatchEnv, Game, play_game, play_games
 from citadels_experiments.benchmarks.timing import Work
 
 GAMES_PER_CALL = 1000
@@ -75,10 +75,6 @@ def aec_steps(env: Any) -> Work:
         return steps
 
     return work
-
-
-def citadels_aec_steps(options: dict[str, Any]) -> Work:
-    return aec_steps(citadels_v0.env(**options))
 
 
 def python_steps(options: dict[str, Any]) -> Work:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env import BatchEnv, Game
+from citadels_env import BatchEnv, Game, citadels_v0
 from citadels_env.bot_api import State
 from citadels_experiments.benchmarks import loops, serving
 from citadels_experiments.benchmarks.peers import ConnectFour, Hearts
@@ -39,7 +39,7 @@ def environments(effort: Effort) -> Iterator[Row]:
         ("Whole games, compiled", loops.whole_games, "hearts, C++ evaluate_bots", hearts, "whole_games", 5),
         ("BatchEnv, universal", lambda o: loops.batch_steps(BATCH, **o), "hearts, tensor", hearts, "observed_steps", 5),
         ("BatchEnv, compact", _compact, "hearts, tensor", hearts, "observed_steps", 10),
-        ("AEC loop", loops.citadels_aec_steps, "connect_four", four, "aec_steps", 5),
+        ("AEC loop", lambda o: loops.aec_steps(citadels_v0.env(**o)), "connect_four", four, "aec_steps", 5),
         ("Game from Python", loops.python_steps, "hearts from Python", hearts, "python_steps", 0.5),
     ]
     shapes = {table: loops.game_shape(options) for table, options in TABLES.items()}

@@ -24,14 +24,11 @@ from citadels_experiments.referee.guard import Guard
 from citadels_experiments.referee.jobs import Limits
 from citadels_experiments.runs.inputs import Inputs
 
-_DEFAULT_LIMITS = Limits()
 _MOVE = Call(Stage.MOVE)
 _ORIGINAL = 0  # the key of the instance that the others are copied from
 
 
-def open_bot(
-    spec: BotSpec, limits: Limits = _DEFAULT_LIMITS, inputs: Inputs | None = None, for_loop: bool = False
-) -> Any:
+def open_bot(spec: BotSpec, limits: Limits, inputs: Inputs | None = None, for_loop: bool = False) -> Any:
     """A bot to give to a `Seat`, or a UserError. A user's is a `HostedBot`, and a built-in one is made here.
 
     What the bot reads is added to `inputs`, now and while it plays. With `for_loop`, a user's bot that the compiled
@@ -41,7 +38,7 @@ def open_bot(
     inputs.add(spec.fingerprints())
     if spec.is_users:
         host = _Host(spec, limits, inputs)
-        traits: Traits = host.ask(_inspect)
+        traits: Traits = host.ask(_Guest.inspect)
         if spec.type not in BUILT_IN and not (for_loop and traits.in_loop):
             return (_BatchedHostedBot if traits.batched else HostedBot)(host, traits)
         host.close()
@@ -73,10 +70,10 @@ class HostedBot:
     def policy(self) -> Callable[[View], dict[str, float]]:
         if not self._traits.gives_notes:
             raise AttributeError("policy")
-        return functools.partial(self._host.ask, _policy, self._key)
+        return functools.partial(self._host.ask, _Guest.policy, self._key)
 
     def reset(self, seat: int, options: GameOptions) -> None:
-        self._host.ask(_reset, self._key, seat, options)
+        self._host.ask(_Guest.reset, self._key, seat, options)
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
         return self.act_together([self], [view], [rng])[0]
@@ -87,7 +84,7 @@ class HostedBot:
     ) -> list[Action]:
         """The moves of copies of one bot, for the price of one message. The generators advance as they did there."""
         states = [rng.bit_generator.state for rng in rngs]
-        actions, states = bots[0]._host.ask(_act, [bot._key for bot in bots], views, states)
+        actions, states = bots[0]._host.ask(_Guest.act, [bot._key for bot in bots], views, states)
         for rng, state in zip(rngs, states, strict=True):
             rng.bit_generator.state = state
         return list(actions)
@@ -117,12 +114,13 @@ class _Host:
         self._lock = threading.Lock()
         self._child: Child | None = None
 
-    def ask(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def ask(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a method of the `_Guest`."""
         with self._lock:
             try:
                 child = self._child or self._start()
                 seen = child.inputs
-                answer = child.ask(function, *arguments)
+                answer = child.ask(_call_guest, method, *arguments)
             except Died as death:
                 self.close()
                 if death.call.stage == Stage.BUILD:
@@ -165,11 +163,25 @@ class _Guest:
     def inspect(self) -> Traits:
         return traits_of(self._guard, self._spec, self._limits, self._original)
 
-    def reset(self, key: int, number: int, options: GameOptions) -> Seat:
+    def reset(self, key: int, number: int, options: GameOptions) -> None:
         if not self._seats:
             warm_up(options)
-        self._seats[key] = self.call(("reset", number), Seat, self._instance(key), number, options)
-        return self._seats[key]
+        self._seats[key] = self._call(("reset", number), Seat, self._instance(key), number, options)
+
+    def policy(self, key: int, view: View) -> dict[str, float]:
+        return dict(self._call("policy", self._seat(key, view).policy, view))
+
+    def act(self, keys: Sequence[int], views: Sequence[View], states: Sequence[Any]) -> tuple[list[Action], list[Any]]:
+        seats = [self._seat(key, view) for key, view in zip(keys, views, strict=True)]
+        rngs = [_generator(index, state["bit_generator"]) for index, state in enumerate(states)]
+        for rng, state in zip(rngs, states, strict=True):
+            rng.bit_generator.state = state
+        chances = [(state, zlib.crc32(view.record.data)) for state, view in zip(states, views, strict=True)]
+        if seats[0].batched and len(set(keys)) == 1:
+            actions = self._call(chances[0], seats[0].answer_all, views, rngs)
+        else:
+            actions = [self._call(c, s.answer, v, r) for c, s, v, r in zip(chances, seats, views, rngs, strict=True)]
+        return actions, [rng.bit_generator.state for rng in rngs]
 
     def _instance(self, key: int) -> Any:
         """A copy begins each game afresh, unless it serves many at once or holds something like a pool of workers."""
@@ -183,10 +195,12 @@ class _Guest:
                 self._can_copy = False
         return earlier.bot if earlier else build(self._guard, self._spec, self._limits)
 
-    def seat(self, key: int, view: View) -> Seat:
-        return self._seats.get(key) or self.reset(key, view.seat, view.options)
+    def _seat(self, key: int, view: View) -> Seat:
+        if key not in self._seats:
+            self.reset(key, view.seat, view.options)
+        return self._seats[key]
 
-    def call(self, chance: object, method: Callable[..., Any], *arguments: Any) -> Any:
+    def _call(self, chance: object, method: Callable[..., Any], *arguments: Any) -> Any:
         """Games take turns here, so the global generators are seeded for each call."""
         seed_globals(chance)
         return self._guard.call(_MOVE, self._limits.move_seconds, method, *arguments)
@@ -200,31 +214,8 @@ def _begin(guard: Guard, spec: BotSpec, limits: Limits) -> None:
     _guest = _Guest(guard, spec, limits)
 
 
-def _inspect(guard: Guard) -> Traits:
-    return _guest.inspect()
-
-
-def _reset(guard: Guard, key: int, number: int, options: GameOptions) -> None:
-    _guest.reset(key, number, options)
-
-
-def _policy(guard: Guard, key: int, view: View) -> dict[str, float]:
-    return dict(_guest.call("policy", _guest.seat(key, view).policy, view))
-
-
-def _act(
-    guard: Guard, keys: Sequence[int], views: Sequence[View], states: Sequence[dict[str, Any]]
-) -> tuple[list[Action], list[Any]]:
-    seats = [_guest.seat(key, view) for key, view in zip(keys, views, strict=True)]
-    rngs = [_generator(index, state["bit_generator"]) for index, state in enumerate(states)]
-    for rng, state in zip(rngs, states, strict=True):
-        rng.bit_generator.state = state
-    chances = [(state, zlib.crc32(view.record.data)) for state, view in zip(states, views, strict=True)]
-    if seats[0].batched and len(set(keys)) == 1:
-        actions = _guest.call(chances[0], seats[0].answer_all, views, rngs)
-    else:
-        actions = [_guest.call(c, s.answer, v, r) for c, s, v, r in zip(chances, seats, views, rngs, strict=True)]
-    return actions, [rng.bit_generator.state for rng in rngs]
+def _call_guest(guard: Guard, method: Callable[..., Any], *arguments: Any) -> Any:
+    return method(_guest, *arguments)
 
 
 @functools.cache

@@ -106,7 +106,7 @@ class Referees:
         """
         try:
             with self._child(reuse) as child:
-                result: Result = child.ask(_run_task, function, arguments)[0]
+                result: Result = child.ask(_run_task, function, *arguments)
         except Died as death:
             self.require_open()
             raise RunError(f"a worker's process died (exit status {death.status}). Is memory short?") from None
@@ -155,10 +155,10 @@ def _play_remotely(child: Child, job: Job, replies: ReplyLog) -> Iterator[Played
             yield item
 
 
-def _run_task(guard: Guard, function: Callable[..., Any], arguments: Sequence[Any]) -> tuple[Any]:
+def _run_task(guard: Guard, function: Callable[..., Any], *arguments: Any) -> Any:
     guard.enter(Call(Stage.TASK))
     try:
-        return (function(*arguments),)
+        return function(*arguments)
     finally:
         guard.leave()
 

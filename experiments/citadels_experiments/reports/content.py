@@ -122,7 +122,6 @@ class Section:
     heading: str
     note: str  # how to read it
     table: Table | None = None
-    verdicts: Sequence[str] = ()
     listing: str = ""  # text that keeps its line breaks, such as a traceback
     folded: bool = False  # a detail, which a page shows only when it is asked to
 

@@ -63,10 +63,8 @@ RATE = Unit(1, name="%")
 POINTS = Unit(1, signed=True, name="% points")  # a difference between two rates
 
 
-def percent(value: float | None, digits: int = 1) -> str:
+def percent(value: float, digits: int = 1) -> str:
     """With further digits where it would otherwise read as 0% or 100% and is not."""
-    if value is None:
-        return "-"
     while digits < _MAX_DIGITS and 0 < round(value, 12) < 1 and round(100 * value, digits) in (0, 100):
         digits += 1
     return f"{100 * value:z.{digits}f}%"

@@ -86,15 +86,11 @@ class RunFolder:
             raise DamagedError(self.path / name, f"it has no {missing[0]!r}, so it may be of another kind of run")
         return data
 
-    def check(self, name: str) -> None:
-        """For a file that another library reads."""
-        self.read(name)
-
     def intact(self, name: str) -> bool:
         known = self._checksums.get(name)
         return (self.path / name).is_file() and (not known or _checksum(self._content(name)) in known)
 
-    def journal(self, name: str, version: int = 1, key: str | None = None, strict: bool = False) -> Journal:
+    def journal(self, name: str, version: int = 1, key: str = "key", strict: bool = False) -> Journal:
         """With `strict`, a lost record is an error. That is for records which cannot be made again, such as costs."""
         journal = Journal(self.path / name, version, key)
         if strict and journal.has_damage():
@@ -142,7 +138,7 @@ def check_file(path: Path) -> None:
     path = path.absolute()
     for folder in path.parents[:2]:
         if (folder / CHECKSUMS).is_file() and path.is_file():
-            RunFolder(folder).check(path.relative_to(folder).as_posix())
+            RunFolder(folder).read(path.relative_to(folder).as_posix())
 
 
 def _checksum(content: bytes) -> Checksum:

@@ -18,8 +18,8 @@ _CHECKSUM = "crc"  # The lines of the first two releases have none.
 class Journal:
     """Reading passes over a damaged line. `key` names the field by which `find` looks a record up."""
 
-    def __init__(self, path: Path, version: int = 1, key: str | None = None) -> None:
-        self.path, self.version, self.key = path, version, key or "key"
+    def __init__(self, path: Path, version: int = 1, key: str = "key") -> None:
+        self.path, self.version, self.key = path, version, key
 
     def __iter__(self) -> Iterator[Record]:
         return (record for _, line in self._lines() if (record := self._read(line)) is not None)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from citadels_agents.specs import BotSpec, type_name
 from citadels_env import ENV_VERSION
@@ -14,14 +13,13 @@ from citadels_env.common.overrides import laid_over
 from citadels_experiments.config_files import SHIPPED_CONFIGS, check_config, find_config, read_mapping
 from citadels_experiments.config_files.sweeps import axes, sweep_label, sweep_points
 from citadels_experiments.errors import UserError, users_mistake
+from citadels_experiments.reports.numbers import Json
 from citadels_experiments.study.config import MAX_SETTINGS, StudyConfig
 from citadels_experiments.training import TrainConfig
 
 RUNS = "runs"
 # These may change when a study is resumed.
 _NOT_IDENTITY = {"version", "seed", "device", "checkpoint_every", "move_seconds", "start_seconds"}
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)

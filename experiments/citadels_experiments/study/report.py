@@ -6,17 +6,12 @@ from itertools import product
 
 from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Report, Section
 from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, Json, Unit, counted, estimate
-from citadels_experiments.reports.page import render_html
 
 _CHANCE, _NASH_CONV = Unit(name="%"), Unit(3)
 _RUNS = "Each ring is one run. IQM, in the table, is the mean of the middle half of the runs."
 _BANDS = "The evaluations during training: the mean of the runs, in a band that is its interval."
 
 Pairs = dict[tuple[str, str], Json]  # comparisons, by the labels of their two settings
-
-
-def render_report(summary: Json) -> str:
-    return render_html(describe(summary))
 
 
 def describe(summary: Json) -> Report:

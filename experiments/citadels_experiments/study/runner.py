@@ -13,6 +13,7 @@ from citadels_agents.networks.model import MODEL_FORMAT
 from citadels_env.common.files import write_atomic
 from citadels_experiments.config_files import read_config
 from citadels_experiments.errors import UserError, users_mistake
+from citadels_experiments.reports.page import render_html
 from citadels_experiments.runs import Run
 from citadels_experiments.runs.files import REPORT, SUMMARY
 from citadels_experiments.runs.output_folder import RUN_FILE, read_run
@@ -23,7 +24,7 @@ from citadels_experiments.study.inputs import StudyInputs
 from citadels_experiments.study.plan import RUNS, StudyPlan, Trial, make_plan
 from citadels_experiments.study.progress import StudyProgress
 from citadels_experiments.study.records import RunRecord
-from citadels_experiments.study.report import render_report
+from citadels_experiments.study.report import describe
 from citadels_experiments.study.results import StudyResults
 from citadels_experiments.study.summary import summarise
 from citadels_experiments.study.tasks import MARKER, StudyTask, TaskOutcome, obstacle, pack, unpack, work_on
@@ -87,7 +88,7 @@ class _Study:
     def finish(self) -> None:
         done = [trial.folder for trial in self.trials if trial.folder not in self.failures]
         summary = summarise(self.plan, self.out, self.trials, {f: RunRecord.load(f) for f in done}, self.failures)
-        self.run.folder.write(REPORT, render_report(summary))
+        self.run.folder.write(REPORT, render_html(describe(summary)))
         self.run.folder.write_json(SUMMARY, summary)
 
     def _is_done(self, trial: Trial) -> bool:

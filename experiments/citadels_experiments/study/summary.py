@@ -17,15 +17,10 @@ from citadels_experiments.stats.seeds import chance_of_beating, difference, mean
 from citadels_experiments.study.plan import Setting, StudyPlan, Trial
 from citadels_experiments.study.records import RunRecord
 from citadels_experiments.study.results import SUMMARY_VERSION
-from citadels_experiments.training.config import PAST, SELF
 
 
 def summarise(
-    plan: StudyPlan,
-    out: Path,
-    runs: Sequence[Trial],
-    records: Mapping[Path, RunRecord | None],
-    failures: Mapping[Path, str],
+    plan: StudyPlan, out: Path, runs: Sequence[Trial], records: Mapping[Path, RunRecord], failures: Mapping[Path, str]
 ) -> Json:
     """`records` and `failures` are by the run's folder."""
     settings = []
@@ -45,7 +40,7 @@ def summarise(
                 **_nash_conv(found),
             }
         )
-    made_by = [json.dumps(record.provenance) for record in records.values() if record]
+    made_by = [json.dumps(record.provenance) for record in records.values()]
     provenances = list(map(json.loads, dict.fromkeys(made_by)))
     summary = {
         "version": SUMMARY_VERSION,
@@ -76,9 +71,7 @@ def _win_rate(records: Sequence[RunRecord], opponent: BotSpec, games: int) -> Js
 
 def _trains_against(setting: Setting, opponent: BotSpec) -> bool:
     """Whether a bot of this type is in the league or is the teacher."""
-    config = setting.config
-    names = [*config.opponents(), *([config.warm_start.teacher] if config.warm_start.samples else [])]
-    return opponent.type in (config.bot(name).type for name in names if name not in (SELF, PAST))
+    return opponent.type in (setting.config.bot(name).type for name in setting.config.trained_with())
 
 
 def _nash_conv(records: Sequence[RunRecord]) -> Json:

@@ -4,16 +4,11 @@ from collections.abc import Callable, Iterator
 
 from citadels_experiments.reports.content import Report, Section
 from citadels_experiments.reports.numbers import Json, counted
-from citadels_experiments.reports.page import render_html
 from citadels_experiments.tournament import charts, game_charts, sentences
 
 _METHOD = "Each deal was played with the bots rotated through the seats. Intervals are 95%, computed over the deals."
 _COLOURS = "Blue is clearly above par, and red below."
 _MOST_DIFFERENCES = 60  # a longer list is folded away
-
-
-def render_report(summary: Json) -> str:
-    return render_html(describe(summary))
 
 
 def describe(summary: Json) -> Report:

@@ -19,6 +19,7 @@ from citadels_experiments.play.replay_page import render_page
 from citadels_experiments.referee.building import build_here
 from citadels_experiments.referee.processes import referees_of
 from citadels_experiments.referee.reply_log import REPLIES, ReplyLog
+from citadels_experiments.reports.page import render_html
 from citadels_experiments.runs import DamagedError, Run
 from citadels_experiments.runs.files import REPORT, SUMMARY
 from citadels_experiments.runs.run import Submitted
@@ -27,7 +28,7 @@ from citadels_experiments.tournament.config import TournamentConfig
 from citadels_experiments.tournament.findings import Findings
 from citadels_experiments.tournament.plan import TournamentPlan, make_plan
 from citadels_experiments.tournament.replays import game_from_actions, replay_game, with_networks
-from citadels_experiments.tournament.report import render_report
+from citadels_experiments.tournament.report import describe
 from citadels_experiments.tournament.results import REPLAYS, Results
 from citadels_experiments.tournament.schedule import Matchup
 from citadels_experiments.tournament.shard_files import GAMES, UNFINISHED_GAMES, read_shard, shard_names
@@ -176,18 +177,19 @@ class _Tournament:
         for matchup, times in zip(summary["matchups"], self._thinking_times(), strict=False):
             for name, seconds in times.items():
                 matchup["agents"][name][_THINKING] = seconds
-        summary["replays"] = [self._feature(summary, *game) for game in self.findings.notable_games().items()]
+        summary["replays"] = []
+        for game, label in self.findings.notable_games().items():
+            file, page = self._show(summary, game, "game", f"{label} (game {game})")
+            summary["replays"].append({"label": label, "game": game, "file": file, "page": page})
         for fault in summary["faults"]:
-            replay = self._replay(summary, fault["game"], ask=False)
-            fault["replay"] = self._save_replay(replay, f"fault-{fault['game']}")
-            fault["page"] = f"{REPLAYS}/fault-{fault['game']}.html"
-            folder.write(fault["page"], render_page(replay, title=f"A fault in game {fault['game']}"))
+            game = fault["game"]
+            fault["replay"], fault["page"] = self._show(summary, game, "fault", f"A fault in game {game}")
         folder.seal(REPLIES)
         if self.run.inputs.files:
             folder.write_json(_INPUTS, {"version": 1, **self.run.inputs.as_dict()})
         # What can fill the disk comes before the renames, and summary.json is the last of those.
         with folder.writing(SUMMARY) as summary_file, folder.writing(REPORT) as report_file:
-            report_file.write_bytes(render_report(summary).encode(errors="replace"))
+            report_file.write_bytes(render_html(describe(summary)).encode(errors="replace"))
             summary_file.write_bytes(json.dumps(summary, indent=1, allow_nan=False).encode() + b"\n")
             folder.rename(self.shard_folder, GAMES)
 
@@ -245,16 +247,13 @@ class _Tournament:
         if isinstance(result, ShardResult) and result.content is not None:
             self.run.folder.write(f"{self.shard_folder}/{shard.file_name}", result.content)
 
-    def _feature(self, summary: dict[str, Any], game: int, label: str) -> dict[str, Any]:
-        """Save a game as a replay and as a page, for the report to link to."""
-        replay = self._replay(summary, game, ask=True)
-        page = f"{REPLAYS}/game-{game}.html"
-        self.run.folder.write(page, render_page(replay, title=f"{label} (game {game})"))
-        return {"label": label, "game": game, "file": self._save_replay(replay, f"game-{game}"), "page": page}
-
-    def _replay(self, summary: dict[str, Any], game: int, ask: bool) -> Replay:
-        bot, referees = self.plan.bots.__getitem__, referees_of(self.run.id)
-        return replay_game(self.run.folder, self.shard_folder, summary, game, bot, referees, ask)
+    def _show(self, summary: dict[str, Any], game: int, kind: str, title: str) -> tuple[str, str]:
+        """Save a game as a replay and as a page, for the report to link to. Bots are not asked about a fault's."""
+        folder, bot, referees = self.run.folder, self.plan.bots.__getitem__, referees_of(self.run.id)
+        replay = replay_game(folder, self.shard_folder, summary, game, bot, referees, ask=kind != "fault")
+        page = f"{REPLAYS}/{kind}-{game}.html"
+        folder.write(page, render_page(replay, title=title))
+        return self._save_replay(replay, f"{kind}-{game}"), page
 
     def _save_replay(self, replay: Replay, name: str) -> str:
         file = f"{REPLAYS}/{name}.json"

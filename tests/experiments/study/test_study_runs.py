@@ -13,13 +13,14 @@ import torch
 from citadels_agents import make_agent
 from citadels_agents.networks.model import Model, weights_of
 from citadels_experiments.errors import UserError
+from citadels_experiments.reports.page import render_html
 from citadels_experiments.runs import workers
 from citadels_experiments.runs.workers import Workers
 from citadels_experiments.solving import nash_conv
 from citadels_experiments.study import StudyResults, run_study, runner, tasks
 from citadels_experiments.study.devices import own_device
 from citadels_experiments.study.records import RunRecord
-from citadels_experiments.study.report import render_report
+from citadels_experiments.study.report import describe
 from citadels_experiments.training import TrainConfig, train
 from citadels_experiments.training.trainer import Draw
 from tests.experiments.command_line import run
@@ -172,4 +173,4 @@ def test_the_first_stored_version_still_opens():
     results = StudyResults(SAMPLES / "study_v1")
     assert list(results.runs().seed.unique()) == [1, 2, 3]
     assert RunRecord.read(results.folder / results.summary["settings"][0]["folders"][0]).tests
-    assert "Learning curves" in render_report(results.summary)
+    assert "Learning curves" in render_html(describe(results.summary))
