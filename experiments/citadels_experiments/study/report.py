@@ -9,7 +9,8 @@ from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, 
 
 _CHANCE, _NASH_CONV = Unit(name="%"), Unit(3)
 _RUNS = "Each ring is one run. IQM, in the table, is the mean of the middle half of the runs."
-_BANDS = "The evaluations during training: the mean of the runs, in a band that is its interval."
+_BANDS = """The evaluations during training: the mean of the runs, in a band that is its interval. Each run is
+    interpolated to the samples at which the first was evaluated."""
 
 Pairs = dict[tuple[str, str], Json]  # comparisons, by the labels of their two settings
 
