@@ -109,13 +109,15 @@ def test_setting_a_key_that_the_sweep_replaces_is_refused(tmp_path):
         run_tournament("heuristic_players", tmp_path, overrides=["game.players=5"])
 
 
-def test_a_tournament_from_before_the_pairing_resumes_on_its_own_deals(tmp_path):
+def test_a_tournament_from_before_the_pairing_resumes_on_its_own_deals(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     agents = {"a": "greedy", "b": "greedy", "field": "random"}
     config = {"seed": 7, "games": 16, "shard_games": 8, "replays": 0, "agents": agents, "challenger": ["a", "b"]}
     folder = shutil.copytree(SAMPLES / "tournament_unfinished_v1", tmp_path / "old")
     with pytest.raises(UserError, match="same_deals"):
         run_tournament(config | {"same_deals": True}, folder)
-    results = run_tournament(config, folder)
+    results = run_tournament(config, "~/old")
     # What the release that began it gives when it is not interrupted.
     assert list(results.games().groupby("matchup").seed.first()) == [7269962161125816, 8270252881259973]
     assert results.games().groupby("bot", observed=True).score.sum().to_dict() == {"a": 474, "b": 446, "field": 1149}

@@ -79,6 +79,14 @@ def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
         raise error.advising("Put back a good copy, or choose another folder.", RUN_FILE) from None
 
 
+def identity_of(folder: str | os.PathLike[str]) -> dict[str, Any] | None:
+    """That of the run which owns `folder`, or None if no run has begun there."""
+    if not os.path.isfile(user_path(folder) / RUN_FILE):
+        return None
+    identity = read_run(folder)["identity"]
+    return identity if isinstance(identity, dict) else {}
+
+
 def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:
     if not (folder / RUN_FILE).exists():
         for name in outputs:

@@ -20,7 +20,7 @@ from citadels_experiments.config_files import Settings
 from citadels_experiments.config_files.bots import AgentConfig, BotSettings
 from citadels_experiments.config_files.fields import Options, one_of
 from citadels_experiments.config_files.sweeps import axes, check_sweep
-from citadels_experiments.runs.output_folder import RUN_FILE, read_run
+from citadels_experiments.runs.output_folder import identity_of
 
 MAX_NAME_LENGTH = 100
 
@@ -115,8 +115,7 @@ class TournamentConfig(BotSettings):
 
     def for_folder(self, out: str | os.PathLike[str]) -> Self:
         """With `same_deals` filled in too. Before that key existed, each matchup had deals of its own."""
-        begun = os.path.isfile(os.path.join(out, RUN_FILE))
-        same_deals = not begun or "same_deals" in read_run(out)["identity"]
+        same_deals = (identity := identity_of(out)) is None or "same_deals" in identity
         filled_in = {"same_deals": same_deals} if self.same_deals is None else {}
         return super().for_folder(out).model_copy(update=filled_in)
 
