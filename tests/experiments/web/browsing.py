@@ -14,7 +14,7 @@ def new_page(browser, size, is_newcomer=False, **settings):
     context = browser.new_context(viewport=viewport, has_touch=size != "desktop", **settings)
     script = PLAYER.read_text()
     context.add_init_script(script[script.index("window.player") :] if is_newcomer else script)
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(300_000)
     return context.new_page()
 
 

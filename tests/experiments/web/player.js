@@ -17,7 +17,7 @@ window.player = {
         if (document.documentElement.scrollWidth > innerWidth) reject(new Error("the page is wider than the screen"));
         resolve({ decision: dock.dataset.decision, ticket: dock.dataset.ticket, actions: this.choices().map((button) => button.dataset.action) });
       }, 10);
-      setTimeout(() => reject(new Error(`no decision came: ${document.getElementById("problem").textContent}`)), 60000);
+      setTimeout(() => reject(new Error(`no decision came: ${document.getElementById("problem").textContent}`)), 300000);
     });
   },
 

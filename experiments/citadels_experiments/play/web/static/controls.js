@@ -20,9 +20,9 @@ function moveFocus(direction) {
 
 function pressKey(event) {
   if (event.ctrlKey || event.altKey || event.metaKey || sheetIsOpen() || event.target.matches("select, input")) return;
-  const key = event.key.toUpperCase();
-  const direction = { ARROWLEFT: -1, ARROWRIGHT: 1 }[key];
-  const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  const { key } = event;
+  const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const button = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}" i]`);
   const isTwice = event.repeat || (key === lastKey.key && event.timeStamp - lastKey.time < TWICE_MILLISECONDS);
   lastKey = { key, time: event.timeStamp };
   if (direction || button) event.preventDefault();

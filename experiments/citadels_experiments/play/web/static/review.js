@@ -83,8 +83,8 @@ class Review {
         `, by ${pointsLost(move)} \u00b1 ${(100 * move.error).toFixed(1)} points of your chance of winning.`,
       ],
       buttons: [
-        stepper("previous", "ARROWLEFT", at - 1, "Previous"), stepper("next", "ARROWRIGHT", at + 1, "Next"),
-        html("button", { id: "leave", class: "button", "aria-keyshortcuts": "ESCAPE", click: () => (this.go(null), this.open()) }, "Back"),
+        stepper("previous", "ArrowLeft", at - 1, "Previous"), stepper("next", "ArrowRight", at + 1, "Next"),
+        html("button", { id: "leave", class: "button", "aria-keyshortcuts": "Escape", click: () => (this.go(null), this.open()) }, "Back"),
       ],
       body: [choices.endTurn(), choices.body()],
     });

@@ -12,6 +12,7 @@ let before = null; // the scene at this seat's last move, for marking what has c
 let advice = null; // a hint for this decision, or "pending"
 let noticesRead = 0;
 let hasWatched = false; // whether the others' moves since then were shown one by one
+let lessonIsOver = Promise.resolve();
 let watching = new AbortController();
 
 const own = () => drawing.guide.seat;
@@ -102,7 +103,7 @@ function settle() {
   const isNew = kind && (kind !== dock.dataset.decision || String(ticket) !== dock.dataset.ticket);
   Object.assign(dock.dataset, { decision: kind, ticket });
   if (review.mistake) return showMistake(review.mistake);
-  const choices = new Choices(drawing, state, (choice, event) => choose(choices, choice, event), advice?.level && hintMarks(advice));
+  const choices = new Choices(drawing, state, (choice, event) => choose(choices, { action: choice.action, ticket }, event), advice?.level && hintMarks(advice));
   const hurts = news().filter((line) => line.hurts).map((line) => line.text);
   const alerts = present([state.trouble, state.notices.slice(noticesRead), hurts]).slice(-MOST_ALERTS);
   drawing.draw(scene, { ...seatExtras(), offer: choices.offer, before, blows: blowsIn(news(), playback.log.at(-1)) });
@@ -147,19 +148,17 @@ function show(reply) {
   drawFriends();
   playback.add(state);
   if (isReturning) playback.skip();
-  playback.play();
+  lessonIsOver.then(() => playback.play());
 }
 
 async function openSeat() {
   const guide = await request(`${API}/guide`);
-  if (!memory.read("taught")) {
-    memory.write("taught", true);
-    await openLesson(guide);
-  }
+  if (!memory.read("taught")) lessonIsOver = openLesson(guide);
+  memory.write("taught", true);
   drawing ??= new TableDrawing(guide, true);
   playback ??= new Playback(guide.seat, { tell, settle });
   review ??= new Review(API, drawing, settle);
-  byId("dock").hidden = byId("log-box").hidden = false;
+  lessonIsOver.then(() => (byId("dock").hidden = byId("log-box").hidden = false));
 }
 
 // Catch up, and follow the game for as long as something can happen without us. Friends also see by it that we are here.
@@ -200,7 +199,7 @@ async function send(route, body, event) {
   byId("dock").ariaBusy = "true";
   watching.abort();
   try {
-    const reply = await request(`${API}/${route}?${beats()}`, { ...body, ticket: state.ticket, log: playback.log.length });
+    const reply = await request(`${API}/${route}?${beats()}`, { ticket: state.ticket, log: playback.log.length, ...body });
     [before, noticesRead, hasWatched] = [state.scene, state.notices.length, false];
     warn(null);
     show(reply);
@@ -212,9 +211,10 @@ async function send(route, body, event) {
   byId("dock").ariaBusy = "false";
 }
 
-function choose(choices, { action }, event) {
-  const move = (event) => send("move", { action }, event);
-  if (action !== END_TURN || !choices.askBeforeEnding(move)) move(event);
+// A sheet may stay open while another tab plays on, so its button carries the ticket of its own decision.
+function choose(choices, body, event) {
+  const move = (event) => send("move", body, event);
+  if (body.action !== END_TURN || !choices.askBeforeEnding(move)) move(event);
 }
 
 // A request that is not a move.
