@@ -5,7 +5,8 @@ import pytest
 
 from citadels_env.common.overrides import laid_over
 from citadels_experiments.commands._options import house_rules_from
-from citadels_experiments.config_files import MAX_BYTES, Settings, apply_overrides, load_config, read_mapping
+from citadels_experiments.config_files import Settings, apply_overrides, load_config, read_mapping
+from citadels_experiments.config_files.loading import MAX_BYTES
 from citadels_experiments.config_files.sweeps import sweep_points
 from citadels_experiments.errors import UserError
 from citadels_experiments.tournament.config import TournamentConfig

@@ -1,7 +1,6 @@
 """Reading and checking users' YAML and JSON."""
 
 from citadels_experiments.config_files.loading import (
-    MAX_BYTES,
     SHIPPED_CONFIGS,
     Settings,
     apply_overrides,
@@ -13,7 +12,6 @@ from citadels_experiments.config_files.loading import (
 )
 
 __all__ = [
-    "MAX_BYTES",
     "SHIPPED_CONFIGS",
     "Settings",
     "apply_overrides",

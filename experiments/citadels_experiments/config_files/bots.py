@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, ValidationInfo, field_serializer, model_validator
+from pydantic import ConfigDict, Field, PrivateAttr, ValidationInfo, field_serializer, model_validator
 
 from citadels_agents.model_files import DEFAULT_MODEL, FIRST_MODEL, SHIPPED_MODELS
 from citadels_agents.specs import describe, type_name
 from citadels_experiments.config_files.fields import one_of
 from citadels_experiments.config_files.loading import Settings
 from citadels_experiments.referee.jobs import MAX_SECONDS, MOVE_SECONDS, Limits
-from citadels_experiments.runs.output_folder import RUN_FILE, read_run
+from citadels_experiments.runs.output_folder import identity_of
 
 
 class AgentConfig(Settings):
@@ -63,9 +63,21 @@ class BotSettings(Settings):
         return {} if self.shipped_model == FIRST_MODEL else {"default_model": self.shipped_model}
 
 
+class FolderConfig(BotSettings):
+    """A base for configs that keep the folder of their file, to find bots and models there later."""
+
+    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    def model_post_init(self, context: Any) -> None:
+        if context:
+            self._folder = context["folder"]
+
+
 def default_model_of(out: str | os.PathLike[str]) -> str:
     """The default network of the run in this folder, or the newest if no run has begun there."""
-    if not os.path.isfile(os.path.join(out, RUN_FILE)):
-        return DEFAULT_MODEL
-    identity = read_run(out)["identity"]
-    return str(identity.get("default_model", FIRST_MODEL)) if isinstance(identity, dict) else FIRST_MODEL
+    identity = identity_of(out)
+    return DEFAULT_MODEL if identity is None else str(identity.get("default_model", FIRST_MODEL))

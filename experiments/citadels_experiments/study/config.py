@@ -3,21 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PrivateAttr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from citadels_agents.specs import BotSpec
 from citadels_env.common.overrides import shown, with_value
-from citadels_experiments.config_files.bots import BotSettings
+from citadels_experiments.config_files.bots import FolderConfig
 from citadels_experiments.config_files.sweeps import axes, check_sweep
 from citadels_experiments.tournament.config import Name
 
@@ -45,7 +37,7 @@ Changes = Annotated[
 ]
 
 
-class StudyConfig(BotSettings):
+class StudyConfig(FolderConfig):
     """See docs/studies.md for what each key means."""
 
     version: int = 1
@@ -59,13 +51,6 @@ class StudyConfig(BotSettings):
         {"heuristic": "heuristic", "greedy": "greedy"}, min_length=1, max_length=MAX_OPPONENTS
     )
     games: int = Field(2000, ge=1, le=MAX_GAMES)
-
-    _folder: Path = PrivateAttr(default_factory=Path.cwd)
-
-    @property
-    def folder(self) -> Path:
-        """Where the config's own files are: the training config, bots and models."""
-        return self._folder
 
     @field_validator("train")
     @classmethod
@@ -103,12 +88,6 @@ class StudyConfig(BotSettings):
         names = [bot if isinstance(bot, str) else _name_of(BotSpec.parse(bot, folder=folder)) for bot in bots]
         _refuse_repeats(names)
         return dict(zip(names, bots, strict=True))
-
-    @model_validator(mode="after")
-    def _note_folder(self, info: ValidationInfo) -> Self:
-        if info.context:
-            self._folder = info.context["folder"]
-        return self
 
 
 def _name_of(bot: BotSpec) -> str:

@@ -2,22 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PrivateAttr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from citadels_env.common.names import find_name, suggest
 from citadels_experiments.config_files import Settings
-from citadels_experiments.config_files.bots import AgentConfig, BotSettings
+from citadels_experiments.config_files.bots import AgentConfig, FolderConfig
 from citadels_experiments.config_files.fields import Options, one_of
 from citadels_experiments.config_files.sweeps import axes, check_sweep
 from citadels_experiments.runs.output_folder import identity_of
@@ -74,7 +65,7 @@ class Budget(Settings):
     tokens: int | None = Field(default=None, ge=0)
 
 
-class TournamentConfig(BotSettings):
+class TournamentConfig(FolderConfig):
     """See docs/tournaments.md for what each key means."""
 
     version: int = 1
@@ -95,13 +86,6 @@ class TournamentConfig(BotSettings):
     replays: int = Field(3, ge=0, le=100)
     timed_games: int = Field(0, ge=0, le=1000)
     shard_games: int | None = Field(None, ge=1, le=100_000)
-
-    _folder: Path = PrivateAttr(default_factory=Path.cwd)
-
-    @property
-    def folder(self) -> Path:
-        """Where the config's own files are: bots and checkpoints."""
-        return self._folder
 
     @property
     def one_among_many(self) -> bool:
@@ -157,15 +141,13 @@ class TournamentConfig(BotSettings):
         return sweep
 
     @model_validator(mode="after")
-    def _one_format(self, info: ValidationInfo) -> Self:
+    def _one_format(self) -> Self:
         if self.table and (self.challenger or self.fields):
             raise ValueError("give either `table` or `challenger` with `fields`, not both")
         if self.cross_play and (self.table or self.challenger):
             raise ValueError("cross_play: seats each bot against each other, so it takes no `table` or `challenger`")
         if self.fields and not self.challenger:
             raise ValueError("fields: these need a `challenger` to play against")
-        if info.context:
-            self._folder = info.context["folder"]
         return self
 
 

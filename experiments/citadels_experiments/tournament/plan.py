@@ -130,7 +130,7 @@ def _bots(config: TournamentConfig) -> tuple[dict[str, BotSpec], dict[str, list[
     bots: dict[str, BotSpec] = {}
     variants: dict[str, list[str]] = {}
     for base, agent in config.agents.items():
-        described = {"type": agent.type, **agent.parameters}  # Beside a type, a swept null is a parameter's value.
+        described = dict(agent)  # Beside a type, a swept null is a parameter's value.
         for swept, params in sweep_points(described, config.swept_agents.get(base, {}), MAX_MATCHUPS):
             name = f"{base} ({sweep_label(swept)})" if swept else base
             with users_mistake(f"the bot {name!r} cannot be made"):
