@@ -15,7 +15,7 @@ from citadels_experiments.analysis.searches import (
     DEFAULT_BOT,
     DEFAULT_SEARCHES,
     Progress,
-    Search,
+    SearchValues,
     afresh,
     analyst,
     checked_searches,
@@ -101,7 +101,7 @@ def check_is_to_decide(view: View) -> None:
         raise ValueError(f"seat {view.seat} has no decision to make: {cause}")
 
 
-def _in_turn(bot: Any, views: Sequence[View], rng: np.random.Generator) -> Iterator[Search]:
+def _in_turn(bot: Any, views: Sequence[View], rng: np.random.Generator) -> Iterator[SearchValues]:
     """Each of several views counts alike, however long the bot dwelt on it."""
     for searches in cycle([searches_of(bot, view, rng) for view in views]):
         search = next(searches)

@@ -13,7 +13,7 @@ NEGLIGIBLE = 0.005
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Measurement:
     value: float
     error: float
     """The standard error."""
@@ -38,13 +38,17 @@ class Estimates:
         self._without_each = (wins.sum(axis=0) - wins) / (visits.sum(axis=0) - visits)
         self._tried = np.count_nonzero(visits, axis=0)
 
-    def win(self, action: int) -> Estimate:
-        return Estimate(float(self.means[action]), _jackknife(self._without_each[:, action]), int(self._tried[action]))
+    def win(self, action: int) -> Measurement:
+        return Measurement(
+            float(self.means[action]), _jackknife(self._without_each[:, action]), int(self._tried[action])
+        )
 
-    def lead(self, action: int, other: int) -> Estimate:
+    def lead(self, action: int, other: int) -> Measurement:
         """The difference of two actions. It is paired by search, so the luck that they shared cancels."""
         error = _jackknife(self._without_each[:, action] - self._without_each[:, other])
-        return Estimate(float(self.means[action] - self.means[other]), error, int(self._tried[[action, other]].min()))
+        return Measurement(
+            float(self.means[action] - self.means[other]), error, int(self._tried[[action, other]].min())
+        )
 
 
 def _jackknife(without_each: np.ndarray) -> float:

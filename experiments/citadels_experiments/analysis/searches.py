@@ -27,7 +27,7 @@ Progress = Callable[[int, int], object]
 """Is told how much is done, and of how much. It may raise to stop the work."""
 
 
-class Search(NamedTuple):
+class SearchValues(NamedTuple):
     """[action] the seat's chance of winning, and the number of simulations behind it."""
 
     values: np.ndarray
@@ -66,7 +66,7 @@ def afresh(bot: Any, view: View) -> Iterator[Seat]:
         raise BotError.raised(error, seat.name) from error
 
 
-def searches_of(bot: Any, view: View, rng: np.random.Generator) -> Iterator[Search]:
+def searches_of(bot: Any, view: View, rng: np.random.Generator) -> Iterator[SearchValues]:
     """Independent searches without end. Actions are numbered by their place in `view.legal_actions()`."""
     reports = bot.analyse(view, rng) if can_search(bot) and hasattr(bot, "analyse") else None
     while True:
@@ -82,7 +82,7 @@ def searches_of(bot: Any, view: View, rng: np.random.Generator) -> Iterator[Sear
         yield search
 
 
-def estimate(searches: Iterable[Search], count: int, view: View, progress: Progress | None = None) -> Estimates:
+def estimate(searches: Iterable[SearchValues], count: int, view: View, progress: Progress | None = None) -> Estimates:
     """From the next `count` of these searches."""
     values, visits = np.zeros((2, count, len(view.legal_actions())))
     for index, search in enumerate(islice(searches, count)):
@@ -95,13 +95,13 @@ def estimate(searches: Iterable[Search], count: int, view: View, progress: Progr
     return Estimates(values.clip(0, 1), visits)
 
 
-def _from_report(report: SearchReport, view: View) -> Search:
+def _from_report(report: SearchReport, view: View) -> SearchValues:
     lines = {line.action: line for line in report.actions if len(line.values)}
     values, visits = np.zeros((2, len(view.legal_actions())))
     for index, action in enumerate(view.legal_actions()):
         if action in lines:
             values[index], visits[index] = lines[action].values[view.seat], max(1, lines[action].visits)
-    return Search(values, visits)
+    return SearchValues(values, visits)
 
 
 class _LookAhead(SeatedGame):
@@ -121,7 +121,7 @@ class _LookAhead(SeatedGame):
         return self.game.round > self._last_round and self.game.actor == self._viewer
 
 
-def _look_ahead(seat: Seat, view: View, rng: np.random.Generator) -> Search:
+def _look_ahead(seat: Seat, view: View, rng: np.random.Generator) -> SearchValues:
     """Every action meets the same sampled worlds. A network's value is not asked at a table that it never saw."""
     origin = getattr(getattr(seat.bot, "model", None), "origin", None)
     last_round = view.round if origin is None or is_trained_for(origin, view) else MAX_ROUNDS
@@ -136,4 +136,4 @@ def _look_ahead(seat: Seat, view: View, rng: np.random.Generator) -> Search:
     values = np.array([float(game.winner == view.seat) for game in games])
     if unfinished := [index for index, game in enumerate(games) if not game.is_over]:
         values[unfinished] = seat.bot.values([games[index].view(view.seat) for index in unfinished])
-    return Search(values.reshape(-1, len(legal)).mean(axis=0), np.full(len(legal), _LOOK_AHEAD_WORLDS))
+    return SearchValues(values.reshape(-1, len(legal)).mean(axis=0), np.full(len(legal), _LOOK_AHEAD_WORLDS))
