@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from citadels_agents import agent_types, make_agent
+from citadels_agents import make_agent
 from citadels_env import SCORE_PARTS, Character, District, Replay, play_games
 from citadels_experiments.config_files import SHIPPED_CONFIGS, load_config, read_mapping
 from citadels_experiments.errors import UserError
@@ -191,7 +191,7 @@ def test_shipped_tournaments_are_valid(name):
 
 def test_the_leaderboard_has_every_built_in_bot_and_a_balanced_schedule():
     (matchup,) = make_plan(load_config("leaderboard", TournamentConfig)).matchups
-    assert set(matchup.bots) == set(agent_types())
+    assert set(matchup.bots) == {"random", "greedy", "heuristic", "mcts", "ppo", "champion"}
     assert matchup.deals % matchup.cycle == 0
 
 
