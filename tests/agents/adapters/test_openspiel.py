@@ -254,6 +254,7 @@ def test_every_option_survives_a_game_string(options):
         ({"cast": "frist_game"}, "first_game"),
         ({"house_rules": "city_size 5"}, "city_size:5"),
         ({"house_rules": "city_size:5 city_size:6"}, "twice"),
+        ({"house_rules": "districts.museum.cost:1"}, "would do nothing"),
         ({"encoding": "compakt"}, "compact"),
         ({"player": 2}, "player"),
     ],
@@ -294,6 +295,21 @@ def test_an_openspiel_bot_at_our_table_gets_its_true_information_state_and_no_se
         state.apply_action(agent.act(state.view(0), np.random.default_rng(len(truth))))
     assert [known for known, _ in seen] == [known for known, _ in truth]
     assert all(invented != real for (_, invented), (_, real) in zip(seen, truth, strict=True))
+
+
+@pytest.mark.parametrize("stored", [{"house_rules": {"districts": {"museum": {"cost": 1}}}}, {"rules": {}}])
+def test_an_openspiel_bot_plays_by_the_very_options_of_our_table(stored):
+    games = []
+
+    class Agent(OpenSpielAgent):
+        def make_bot(self, game, seat, seed):
+            games.append(game)
+            return pyspiel.make_uniform_random_bot(seat, seed)
+
+    game, agent = Game(0, **GameOptions(players=2, crown=0, max_rounds=1).as_dict() | stored), Agent()
+    while not game.is_over:
+        game.step(agent.act(game.view(0), np.random.default_rng(0)) if game.actor == 0 else game.legal_actions()[0])
+    assert [pickle.loads(pickle.dumps(each)).options for each in games] == [game.options]
 
 
 def test_the_engines_rollouts_value_a_state_as_openspiels_do():

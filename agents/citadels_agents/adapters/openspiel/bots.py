@@ -6,7 +6,6 @@ import numpy as np
 import pyspiel
 
 from citadels_agents.adapters.openspiel.game import CitadelsGame
-from citadels_agents.adapters.openspiel.parameters import to_parameters
 from citadels_agents.adapters.openspiel.state import CitadelsState
 from citadels_agents.registry import make_agent
 from citadels_agents.seats import Seat
@@ -42,7 +41,7 @@ class OpenSpielAgent:
         if len(legal) == 1:
             return legal[0]
         if self._bot is None or (self._seat, self._game.options) != (view.seat, view.options):
-            self._game = CitadelsGame({**to_parameters(view.options), "encoding": self.encoding})
+            self._game = CitadelsGame({"encoding": self.encoding}, view.options)
             self._seat, self._choices = view.seat, []
             self._bot = self.make_bot(self._game, view.seat, int(rng.integers(2**31)))
         state = self._game.new_initial_state()

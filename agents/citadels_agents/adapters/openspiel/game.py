@@ -13,7 +13,7 @@ from citadels_agents.adapters.openspiel.past import has_simple_rounds
 from citadels_agents.adapters.openspiel.recall import Play
 from citadels_agents.adapters.openspiel.state import CitadelsState
 from citadels_agents.adapters.openspiel.tree import Node
-from citadels_env import ACTIONS
+from citadels_env import ACTIONS, GameOptions
 from citadels_env.common.names import lookup, whole_number
 from citadels_env.explicit import MAX_OUTCOMES, lists_chance
 from citadels_env.observations import ENCODINGS, encoder_for
@@ -48,11 +48,14 @@ GAME_TYPE = _game_type(is_sampled=False, has_recall_tensor=False)
 
 
 class CitadelsGame(pyspiel.Game):
-    """`pyspiel.load_game("python_citadels", parameters)` makes one. docs/openspiel.md lists the parameters."""
+    """`pyspiel.load_game("python_citadels", parameters)` makes one. docs/openspiel.md lists the parameters.
 
-    def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
+    `options` take the place of those among the parameters. They are played as they are, even if a rule is idle.
+    """
+
+    def __init__(self, parameters: Mapping[str, Any] | None = None, options: GameOptions | None = None) -> None:
         parameters = {**DEFAULTS, **(parameters or {})}
-        options, encoding = to_options(parameters), lookup(parameters["encoding"], ENCODINGS, "encoding")
+        options, encoding = options or to_options(parameters), lookup(parameters["encoding"], ENCODINGS, "encoding")
         encoder_for(encoding, options)  # refuses a pair that does not fit
         seed = whole_number(parameters["rng_seed"], "rng_seed", UNSET)
         is_sampled = seed != UNSET and not parameters["explicit_chance"]
@@ -75,7 +78,7 @@ class CitadelsGame(pyspiel.Game):
     def __reduce__(self) -> tuple[Any, ...]:
         """OpenSpiel's own pickling loses Python's attributes, and with them the place in a series of deals."""
         series = copy.deepcopy(self.deals) if isinstance(self.deals, SampledDeals) else None
-        return type(self), (self.get_parameters(),), series
+        return type(self), (self.get_parameters(), self.options), series
 
     def __setstate__(self, series: SampledDeals) -> None:
         self.deals = series
