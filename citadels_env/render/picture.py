@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from citadels_env._tables.seat_table import SeatTable
 from citadels_env._tables.table import PublicFacts
-from citadels_env.catalogue.cards import DISTRICTS, with_coins
+from citadels_env.catalogue.cards import Card, cards_for, with_coins
 from citadels_env.common.names import title
 
-_Card = tuple[str, int, bool]  # Its name, the coins on it, and whether it has just been drawn.
+_Card = tuple[Card, int, bool]  # A district, the coins on it, and whether it has just been drawn.
 
 # In pixels. The picture's sides are multiples of 16, which video encoders need.
 _WIDTH, _HEADER, _ROW, _GAP = 1152, 112, 80, 8
@@ -32,15 +32,16 @@ def draw(table: PublicFacts) -> np.ndarray:
     """[height, width, 3] bytes. The size depends only on the number of players, and on whether it is a view."""
     rows = table.players + isinstance(table, SeatTable)
     image = Image.new("RGB", (_WIDTH, _HEADER + rows * _ROW), _PAPER)
-    pen = ImageDraw.Draw(image)
+    pen, facts = ImageDraw.Draw(image), cards_for(table.options)
     _draw_header(pen, table)
     _draw_cast(pen, table)
     for seat in range(table.players):
-        city = [(name, int(coin), False) for name, coin in with_coins(table.cities[seat], table.beautified[seat])]
+        built = with_coins(table.cities[seat], table.beautified[seat])
+        city = [(facts[name], int(coin), False) for name, coin in built]
         _draw_row(pen, seat, _seat_lines(table, seat), city, active=seat in (table.actor, table.winner))
     if isinstance(table, SeatTable):
         own = ", ".join(map(title, table.characters)) or "No character"
-        cards = [(name, 0, True) for name in table.drawn] + [(name, 0, False) for name in table.hand]
+        cards = [(facts[name], 0, True) for name in table.drawn] + [(facts[name], 0, False) for name in table.hand]
         key = "Outlined: just drawn" if table.drawn else ""
         _draw_row(pen, table.players, ("Your hand", own, key), cards, active=False)
     return np.array(image)
@@ -126,11 +127,10 @@ def _draw_row(pen: ImageDraw.ImageDraw, row: int, lines: tuple[str, ...], cards:
         _write(pen, _CARDS_LEFT + len(shown) * pitch, top + 28, f"+{len(cards) - len(shown)} more", 14, pitch)
 
 
-def _draw_card(pen: ImageDraw.ImageDraw, left: int, top: int, width: int, name: str, coins: int, drawn: bool) -> None:
-    card = DISTRICTS[name]
+def _draw_card(pen: ImageDraw.ImageDraw, left: int, top: int, width: int, card: Card, coins: int, drawn: bool) -> None:
     kind, inside = str(card.type), width - 10
     pen.rounded_rectangle((left, top, left + width, top + 62), 5, _TYPE_COLOURS[kind], _INK if drawn else None, 2)
-    cost = f"{card.number}{'+1' * coins}" if card.number else "-"
+    cost = "-" if card.number is None else f"{card.number}{'+1' * coins}"
     _write(pen, left + 5, top + 2, f"{cost} {kind}", 13, inside)
     first, _, second = card.title.rpartition(" ")
     _write(pen, left + 5, top + 25, first, 14, inside)

@@ -37,6 +37,16 @@ def test_every_public_change_shows():
     assert len({draw(game).tobytes() for game in games}) == len(players)
 
 
+@pytest.mark.parametrize("pile", ["city", "hand"])
+def test_a_district_shows_the_cost_that_is_in_force(pile):
+    def picture(**manor):
+        position = {"crown": 0, "players": [{pile: ["manor"]}, {}, {}, {}]}
+        return draw(Game.from_position(position, house_rules={"districts": {"manor": manor}}).view(0)).tobytes()
+
+    assert picture() == picture(cost=3)
+    assert len({picture(), picture(cost=5), picture(cost=0)}) == 3
+
+
 def test_a_hand_shows_only_to_its_owner():
     same = [np.array_equal(*(picture_of(seat, hand=[card]) for card in ("manor", "castle"))) for seat in (None, 1, 0)]
     assert same == [True, True, False]
