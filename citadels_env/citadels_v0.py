@@ -53,7 +53,6 @@ class CitadelsEnv(AECEnv):
         self._renderer = Renderer(render_mode)
         self.render_mode = self._renderer.mode
         self._forfeits = Forfeits(illegal, "Choose by the observation's `action_mask`")
-        self.illegal = self._forfeits.illegal
         self.possible_agents = [f"player_{seat}" for seat in range(self.options.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._reward = reward_code(reward)

@@ -3,9 +3,9 @@
 import gymnasium
 
 from citadels_agents.base import Agent, CompiledAgent
-from citadels_agents.registry import agent_types, make_agent
+from citadels_agents.specs import make_agent
 
-__all__ = ["Agent", "CompiledAgent", "agent_types", "make_agent"]
+__all__ = ["Agent", "CompiledAgent", "make_agent"]
 
 # The environment makes its own checks. A wrapper would hide `action_masks`, which Gymnasium does not forward.
 gymnasium.register(

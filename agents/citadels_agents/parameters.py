@@ -1,12 +1,15 @@
 """Checking the parameters that bots are made with."""
 
 import inspect
+import math
 import sys
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
-from citadels_env.common.names import lookup, two_readings
+from citadels_env.common.names import lookup, two_readings, whole_number
+
+_DEFAULT_SIMULATIONS, _MAX_SIMULATIONS, _MAX_THREADS = 1000, 10**9, 256
 
 
 def real_number(value: Any, what: str, least: float, most: float) -> float:
@@ -15,6 +18,17 @@ def real_number(value: Any, what: str, least: float, most: float) -> float:
     if not (is_number and least <= value <= most):
         raise ValueError(f"{what} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
+
+
+def search_budget(simulations: int | None, seconds: float | None, threads: int) -> tuple[int, float, int]:
+    """The same three, checked. With `seconds` alone, only the clock ends a search."""
+    if simulations is None:
+        simulations = _DEFAULT_SIMULATIONS if seconds is None else _MAX_SIMULATIONS
+    return (
+        whole_number(simulations, "simulations", 1, _MAX_SIMULATIONS),
+        math.inf if seconds is None else real_number(seconds, "seconds", 0.001, 10**6),
+        whole_number(threads, "threads", 1, _MAX_THREADS),
+    )
 
 
 def check_parameters(make: Callable[..., Any], given: Mapping[str, Any], bot: str) -> None:

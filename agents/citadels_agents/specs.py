@@ -180,6 +180,11 @@ class BotSpec:
             yield "network", self._model_path(None)
 
 
+def make_agent(kind: Any, /, **parameters: Any) -> Any:
+    """A new bot, in any form that `BotSpec.parse` takes. The keywords go to its constructor."""
+    return BotSpec.parse(kind, parameters).build()
+
+
 def describe(bot: Any, folder: str | os.PathLike[str] | None = None) -> dict[str, Any]:
     """Any form of bot as a mapping: its `type`, which is text or a class, and its parameters.
 

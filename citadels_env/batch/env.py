@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from citadels_env.actions import IllegalActionError, integer_actions, refusal
+from citadels_env.batch.memory import BatchMemory, BatchOutput
 from citadels_env.batch.recent_events import MAX_EVENTS, RecentEvents, recent_events
 from citadels_env.batch.thread_pool import ThreadPool, check_threads
-from citadels_env.batch_memory import BatchMemory, BatchOutput
 from citadels_env.common.names import whole_number
 from citadels_env.common.rewards import reward_code
 from citadels_env.compiled_bots import Roster

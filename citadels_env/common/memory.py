@@ -15,15 +15,21 @@ _VERSIONS = {
 }
 
 
+class TooLargeError(MemoryError, ValueError):
+    """What was asked for would not fit in memory."""
+
+
 def available_bytes() -> int:
     """The least that the machine, a container or batch job, and `ulimit -v` leave."""
     return max(min([psutil.virtual_memory().available, *_left_in_cgroups(), *_left_to_map()]), 0)
 
 
 def check_memory(needed: float, what: str) -> None:
-    """Raise a ValueError if `needed` bytes are not to be had. `what` names the setting, as in `envs=4,096`."""
+    """Raise unless `needed` bytes are to be had. `what` names the setting, as in `envs=4,096`."""
     if needed > (available := available_bytes()):
-        raise ValueError(f"{what} needs {needed / 2**30:,.1f} GiB of memory, but {available / 2**30:,.1f} GiB is free")
+        raise TooLargeError(
+            f"{what} needs {needed / 2**30:,.1f} GiB of memory, but {available / 2**30:,.1f} GiB is free"
+        )
 
 
 def _left_in_cgroups() -> Iterator[int]:

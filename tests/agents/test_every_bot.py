@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
-from citadels_agents import agent_types, make_agent
+from citadels_agents import make_agent
+from citadels_agents.driving.naming import BUILT_IN
 from citadels_env import Game
 from tests.env.random_play import ALL_DECISIONS, moments
 from tests.env.secrets import with_other_secrets
 
+KINDS = [kind for kind in BUILT_IN if kind not in ("solution", "llm", "openspiel_ismcts")]  # those need more
 SMALL_BUDGET = {"mcts": {"simulations": 20}, "champion": {"simulations": 8}}
 
 
@@ -22,7 +24,7 @@ def choices():
     return [game for games in found.values() for game in (games[0], games[-1])]
 
 
-@pytest.mark.parametrize("kind", agent_types())
+@pytest.mark.parametrize("kind", KINDS)
 def test_at_every_decision_the_choice_is_legal_and_depends_on_the_seed_but_on_no_secret(kind, choices):
     bot, other = (make_agent(kind, **SMALL_BUDGET.get(kind, {})) for _ in range(2))
     for seed, game in enumerate(choices):
@@ -32,7 +34,7 @@ def test_at_every_decision_the_choice_is_legal_and_depends_on_the_seed_but_on_no
         assert other.act(twin.view(game.actor), np.random.default_rng(seed)) == choice, game.decision
 
 
-@pytest.mark.parametrize("kind", agent_types())
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_seat_with_nothing_to_decide_gets_an_error(kind):
     game = Game(0, crown=0)
     with pytest.raises(ValueError, match="seat 1"):

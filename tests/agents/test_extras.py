@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from citadels_agents import agent_types, make_agent
+from citadels_agents import make_agent
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,6 @@ def without_extras(monkeypatch):
 def test_a_bot_says_what_to_install(bot, extra):
     with pytest.raises(ValueError, match=rf"pip install .*\[{extra}\]"):
         make_agent(bot)
-    assert bot.partition(",")[0] not in agent_types()
 
 
 def test_the_openspiel_game_says_what_to_install():

@@ -3,7 +3,6 @@ import sys
 import pytest
 
 from citadels_env import BatchEnv
-from citadels_env.batch import BatchTooLargeError
 from citadels_env.common import memory
 
 MB = 10**6
@@ -50,7 +49,7 @@ def test_a_containers_limit_counts_and_its_file_cache_does_not(container, member
     memory.check_memory(30 * MB, "envs=1")
     with pytest.raises(ValueError, match=r"envs=9 needs 1\.0 GiB"):
         memory.check_memory(2**30, "envs=9")
-    with pytest.raises(BatchTooLargeError):
+    with pytest.raises(memory.TooLargeError):
         BatchEnv(100_000)
 
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from citadels_agents import make_agent
-from citadels_agents.mcts import ActionReport, SearchReport
+from citadels_agents.search import ActionReport, SearchReport
 from citadels_env import Game, Replay, play_game
 from citadels_experiments.analysis import Chance, Move, Review, advise, review
 from citadels_experiments.analysis.estimates import Estimates

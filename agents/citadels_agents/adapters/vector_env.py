@@ -11,7 +11,6 @@ from citadels_agents.adapters.rows import Ending, Rows, make_rows
 from citadels_agents.adapters.task import FixedSettings, Task
 from citadels_env import ACTIONS, Game
 from citadels_env.actions import integer_actions, refusal
-from citadels_env.batch import BatchTooLargeError
 from citadels_env.common.memory import check_memory
 from citadels_env.common.names import lookup, whole_number
 from citadels_env.forfeits import forfeit_reward
@@ -50,12 +49,8 @@ class CitadelsVectorEnv(FixedSettings, VectorEnv[np.ndarray, np.ndarray, np.ndar
     def _check_size(self) -> None:
         """Gymnasium's spaces hold two bounds and two flags for each value of each row, beside our observations."""
         values, in_python = self.task.encoder.layout.size, self.task.opponents.compiled is None
-        try:
-            check_memory(
-                self.num_envs * (22 * values + (_PYTHON_ROW_BYTES if in_python else 0)), f"num_envs={self.num_envs:,}"
-            )
-        except ValueError as error:
-            raise BatchTooLargeError(str(error)) from None
+        row_bytes = 22 * values + (_PYTHON_ROW_BYTES if in_python else 0)
+        check_memory(self.num_envs * row_bytes, f"num_envs={self.num_envs:,}")
 
     @property
     def _rows(self) -> Rows:

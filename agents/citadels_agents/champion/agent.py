@@ -1,6 +1,5 @@
 """Search on the network: one step of improvement on its policy, in worlds that fit what the rivals have done."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from os import PathLike
@@ -17,19 +16,14 @@ from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
 from citadels_agents.heuristic import HeuristicAgent
 from citadels_agents.model_files import DEFAULT_MODEL, SHIPPED_MODELS
-from citadels_agents.parameters import real_number
-from citadels_agents.registry import make_agent
+from citadels_agents.parameters import real_number, search_budget
 from citadels_agents.search import ActionReport, SearchReport
 from citadels_agents.search.obvious import obvious_move
 from citadels_agents.search.trained import is_trained_for
+from citadels_agents.specs import is_bot, make_agent
 from citadels_env import ACTIONS, Action, GameOptions, View
 from citadels_env.bot_api import NO_ACTION, RANKS, Verb, actions
-from citadels_env.common.names import whole_number
 from citadels_env.compiled_bots import choices_of
-
-DEFAULT_SIMULATIONS = 1000
-MAX_SIMULATIONS = 10**9
-MAX_THREADS = 256
 
 _FARTHEST = 8.0  # a logit further than this below the best counts as this far
 _LOOSE = 3.0  # the temperature at which the network stands for a rival that is like no other model
@@ -56,11 +50,7 @@ class ChampionAgent:
         threads: int = 1,
         trust: float = 0.004,
     ) -> None:
-        if simulations is None:
-            simulations = DEFAULT_SIMULATIONS if seconds is None else MAX_SIMULATIONS
-        self._simulations = whole_number(simulations, "simulations", 1, MAX_SIMULATIONS)
-        self._seconds = math.inf if seconds is None else real_number(seconds, "seconds", 0.001, 10**6)
-        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        self._simulations, self._seconds, self._threads = search_budget(simulations, seconds, threads)
         self._trust = real_number(trust, "trust", 0, 1)
         fitted = load_model(checkpoint, network)
         judge = fitted if fitted.values_are_chances else load_model(SHIPPED_MODELS[DEFAULT_MODEL])
@@ -165,5 +155,4 @@ class BestResponse(ChampionAgent):
 
     def __init__(self, target: Any, **parameters: Any) -> None:
         super().__init__(**parameters)
-        is_built = hasattr(target, "act") and not isinstance(target, type)
-        self._model_rivals([PolicyModel.of_bot(target if is_built else make_agent(target))], [1.0])
+        self._model_rivals([PolicyModel.of_bot(target if is_bot(target) else make_agent(target))], [1.0])

@@ -21,7 +21,6 @@ BUILT_IN = {
     "llm": "citadels_agents.llm:LLMAgent",
     "openspiel_ismcts": "citadels_agents.adapters.openspiel:ISMCTSAgent",
 }
-OPTIONAL = ("solution", "llm", "openspiel_ismcts")  # each needs a file or an extra
 MAX_TEXT_LENGTH = 100_000
 
 _SOLVED = (SOLUTION_FILE, "solution.json")  # Either will do, so that a missing policy is named as missing.

@@ -1,6 +1,6 @@
 """`llm`: a language model behind any server that speaks OpenAI's chat protocol. It needs the `llm` extra."""
 
 from citadels_agents.llm.agent import LLMAgent
-from citadels_agents.llm.replies import UnusableReplyError, read_action
+from citadels_agents.llm.replies import UnusableReplyError
 
-__all__ = ["LLMAgent", "UnusableReplyError", "read_action"]
+__all__ = ["LLMAgent", "UnusableReplyError"]

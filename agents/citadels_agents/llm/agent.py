@@ -13,6 +13,7 @@ from citadels_agents.parameters import real_number
 from citadels_agents.remote import RemoteAgent
 from citadels_env import Action, View
 from citadels_env.common.names import whole_number
+from citadels_env.compiled_bots import choices_of
 from citadels_env.render.prompt import RECENT_EVENTS
 
 Messages = list[dict[str, str]]
@@ -79,9 +80,7 @@ class LLMAgent(RemoteAgent):
         return [{"role": "user", "content": str(made)}] if isinstance(made, str) else list(made)
 
     def act(self, view: View, rng: np.random.Generator) -> Action:
-        legal, self.note = view.legal_actions(), ""
-        if not legal:
-            raise ValueError(f"seat {view.seat} has nothing to decide")
+        legal, self.note = choices_of(view), ""
         if len(legal) == 1:
             return legal[0]
         start, corrections = self.messages(view), Messages()

@@ -12,7 +12,7 @@ from citadels_agents.heuristic import HeuristicAgent
 from citadels_agents.mcts.search import choose
 from citadels_agents.mcts.searcher import Evaluator, Searcher
 from citadels_agents.mcts.settings import RolloutBot
-from citadels_agents.parameters import real_number
+from citadels_agents.parameters import real_number, search_budget
 from citadels_agents.search import ActionReport, SearchReport
 from citadels_agents.search.obvious import obvious_move
 from citadels_env import ACTIONS, Action, CompiledBot, View
@@ -20,10 +20,6 @@ from citadels_env.bot_api import NO_ACTION
 from citadels_env.common.names import lookup, whole_number
 from citadels_env.compiled_bots import choices_of, stream_from
 from citadels_env.options import MAX_ROUNDS
-
-DEFAULT_SIMULATIONS = 1000
-MAX_SIMULATIONS = 10**9
-MAX_THREADS = 256
 
 
 def _rollout_policy(rollout: Any) -> tuple[RolloutBot, HeuristicAgent]:
@@ -48,11 +44,7 @@ class MCTSAgent:
         evaluate: Evaluator | None = None,
         batch_size: int = 16,
     ) -> None:
-        if simulations is None:
-            simulations = DEFAULT_SIMULATIONS if seconds is None else MAX_SIMULATIONS
-        self._simulations = whole_number(simulations, "simulations", 1, MAX_SIMULATIONS)
-        self._seconds = math.inf if seconds is None else real_number(seconds, "seconds", 0.001, 10**6)
-        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        self._simulations, self._seconds, self._threads = search_budget(simulations, seconds, threads)
         self._evaluate, self._batch_size = evaluate, whole_number(batch_size, "batch_size", 1, 2**16)
         if evaluate is not None and not callable(evaluate):
             raise ValueError(f"evaluate must be a function from a list of games to their values, not {evaluate!r}")

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from citadels_agents.llm import UnusableReplyError, read_action
+from citadels_agents.llm.replies import UnusableReplyError, read_action
 from citadels_env import ACTIONS
 from citadels_env.actions import to_action
 

@@ -8,8 +8,7 @@ except ImportError as error:
 from citadels_agents.adapters.openspiel.bots import CitadelsBot, OpenSpielAgent
 from citadels_agents.adapters.openspiel.game import GAME_TYPE, CitadelsGame
 from citadels_agents.adapters.openspiel.ismcts import ISMCTSAgent
-from citadels_agents.adapters.openspiel.state import CitadelsState
 
-__all__ = ["CitadelsBot", "CitadelsGame", "CitadelsState", "ISMCTSAgent", "OpenSpielAgent"]
+__all__ = ["CitadelsBot", "ISMCTSAgent", "OpenSpielAgent"]
 
 pyspiel.register_game(GAME_TYPE, CitadelsGame)

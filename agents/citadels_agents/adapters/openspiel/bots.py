@@ -7,9 +7,10 @@ import pyspiel
 
 from citadels_agents.adapters.openspiel.game import CitadelsGame
 from citadels_agents.adapters.openspiel.state import CitadelsState
-from citadels_agents.registry import make_agent
 from citadels_agents.seats import Seat
+from citadels_agents.specs import make_agent
 from citadels_env import GameOptions, View
+from citadels_env.compiled_bots import choices_of
 from citadels_env.options import SEED_LIMIT
 
 
@@ -35,9 +36,7 @@ class OpenSpielAgent:
         self._bot = None
 
     def act(self, view: View, rng: np.random.Generator) -> int:
-        legal = view.legal_actions()
-        if not legal:
-            raise ValueError(f"seat {view.seat} has nothing to decide")
+        legal = choices_of(view)
         if len(legal) == 1:
             return legal[0]
         if self._bot is None or (self._seat, self._game.options) != (view.seat, view.options):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citadels_env.common.memory import available_bytes
+from citadels_env.common.memory import TooLargeError, available_bytes
 from citadels_env.engine.actions import ACTION_COUNT
 from citadels_env.engine.loops import batch as loop
 from citadels_env.engine.loops.bots import NO_BOT
@@ -34,10 +34,6 @@ class BatchOutput(NamedTuple):
     final_observation: np.ndarray
     """With `keep_final`: in a row that has just finished, the end as its last actor sees it. Otherwise no rows."""
     players: np.ndarray
-
-
-class BatchTooLargeError(MemoryError, ValueError):
-    """The batch would not fit in memory."""
 
 
 class BatchMemory:
@@ -68,7 +64,7 @@ class BatchMemory:
         ]
         needed = sum(shape[0] * int(np.prod(shape[1:])) * np.dtype(kind).itemsize for shape, kind in buffers)
         if needed > (available := available_bytes()):
-            raise BatchTooLargeError(
+            raise TooLargeError(
                 f"num_envs={n:,} needs {needed / 2**30:,.1f} GiB of memory, but {available / 2**30:,.1f} GiB is free, "
                 f"which holds at most {available * n // needed:,} games"
             )
