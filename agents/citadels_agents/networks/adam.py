@@ -27,6 +27,15 @@ class FusedAdam(torch.optim.Adam):
         plain = all(each.is_contiguous() and each.is_floating_point() and not each.is_mps for each in parameters)
         super().__init__(parameters, lr=lr, eps=eps, fused=plain)
 
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        """Without the hooks for torch's profiler and compiler, which cost nearly as much as a step."""
+        if not set_to_none:
+            super().zero_grad(set_to_none)
+            return
+        for group in self.param_groups:
+            for weights in group["params"]:
+                weights.grad = None
+
 
 def clipped_step(optimizer: torch.optim.Optimizer, max_norm: float) -> Tensor:
     """Scale the gradient down to `max_norm` if it is longer, and step. Returns the length that it had."""
