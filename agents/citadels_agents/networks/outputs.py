@@ -26,15 +26,21 @@ def memory_size(network: nn.Module) -> int:
 
 
 def run_network(
-    network: nn.Module, observations: Tensor, memory: Tensor | None, legal: Tensor | None = None
+    network: nn.Module,
+    observations: Tensor,
+    memory: Tensor | None,
+    legal: Tensor | None = None,
+    rows: Tensor | None = None,
 ) -> Outputs:
     """One decision for each row, in float32 whatever the network computes in. None is the memory at a game's start.
 
-    Given [n, k] `legal` actions, the logits are those of these alone.
+    Given [n, k] `legal` actions, the logits are those of these alone. Given [n] `rows`, only those observations
+    are read, which spares the sparse network a copy.
     """
     if type(network) is SparseNetwork:
-        logits, values = network.whole(observations, legal)
+        logits, values = network.whole(observations, legal, rows)
         return Outputs(logits.float(), values.float(), {})
+    observations = observations if rows is None else observations.index_select(0, rows)
     if size := memory_size(network):
         memory = observations.new_zeros(len(observations), size).float() if memory is None else memory
         logits, values, heads = network(observations, memory)

@@ -50,7 +50,7 @@ class Minibatch:
         self.returns = self._take(rollout.returns)  # [n]
         self.entropy_weights = self._take(rollout.entropy_weights)  # [n]
         self.extras = {name: self._take(column) for name, column in rollout.extras.items()}
-        self.observations = self._from_log(rollout.log.observations)  # [n, inputs]
+        self._logged = self._take(rollout.logged)
 
         # These carry gradients:
         self._is_short = isinstance(network, SparseNetwork)  # whether it can leave out the illegal actions
@@ -68,6 +68,11 @@ class Minibatch:
         """[n, k] the policy of another network, without gradients."""
         with torch.no_grad():
             return listed_policy(self._run(network, self.legal).logits, self.counts).log_probs
+
+    @cached_property
+    def observations(self) -> Tensor:
+        """[n, inputs]"""
+        return self._from_log(self._rollout.log.observations)
 
     @cached_property
     def is_legal(self) -> Tensor:
@@ -111,17 +116,17 @@ class Minibatch:
         """[n, ...] the parts of that state, by name."""
         if not self._rollout.log.secrets.shape[1]:
             raise ValueError("to read the secrets, an algorithm must have `needs_secrets = True`")
-        return _Secrets(self._columns, self._take(self._rollout.logged))
+        return _Secrets(self._columns, self._logged)
 
     def _take(self, column: np.ndarray) -> Tensor:
         return self._columns.tensor(column).index_select(0, self.samples)
 
     def _from_log(self, array: np.ndarray) -> Tensor:
-        return self._columns.tensor(array).index_select(0, self._take(self._rollout.logged))
+        return self._columns.tensor(array).index_select(0, self._logged)
 
     def _run(self, network: nn.Module, legal: Tensor | None) -> Outputs:
         if not self._steps:
-            return run_network(network, self.observations, None, legal)
+            return run_network(network, self._columns.tensor(self._rollout.log.observations), None, legal, self._logged)
         memory, unrolled, start = self.memories, [], 0
         for count in self._steps:
             step, start = slice(start, start + count), start + count

@@ -41,9 +41,9 @@ def network_of(hidden, kind=SparseNetwork):
     return network
 
 
-def results(network, observations, legal=None, **how):
+def results(network, observations, legal=None, rows=None, **how):
     """The logits, the values, and the gradient of a loss that weighs each of them in its own way."""
-    logits, values, _ = run_network(network, observations, None, legal)
+    logits, values, _ = run_network(network, observations, None, legal, rows)
     loss = sum((each.flatten() * torch.arange(each.numel()).sin()).sum() for each in (logits, values**2))
     return logits, values, *torch.autograd.grad(loss, network.weights, **how)
 
@@ -94,6 +94,15 @@ def test_a_gradient_has_a_gradient_of_its_own(decisions, kind):
         gradient = results(network, seen, create_graph=True)[2]
         found.append((gradient, *torch.autograd.grad(gradient.square().sum(), network.weights)))
     torch.testing.assert_close(*found, rtol=1e-3, atol=1e-2)
+
+
+def test_chosen_rows_give_what_a_copy_of_them_does(decisions):
+    network, (observations, legal), rows = network_of([64, 64]), decisions, torch.arange(300, 0, -3)
+    ours, theirs = results(network, observations, legal[rows], rows), results(network, observations[rows], legal[rows])
+    assert all(map(torch.equal, ours, theirs))
+    for past in (-1, len(observations)):
+        with pytest.raises((IndexError, RuntimeError), match="out of"):
+            run_network(network, observations, None, rows=torch.tensor([past]))
 
 
 def test_an_observation_with_a_feature_blanked_out_counts_the_others(decisions):

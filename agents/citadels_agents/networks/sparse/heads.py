@@ -1,6 +1,7 @@
 """The sparse network's logits and value on many observations at once, forward and backward.
 
-A row of `outputs` is the logits of the actions in that row of `wanted`, or of all actions if `wanted` has no rows.
+They take the `chosen` rows of the `observations`, and the other arrays have a row for each of those. A row of `logits`
+is for the actions in that row of `wanted`, or for all actions if `wanted` has no rows.
 """
 
 from typing import Annotated, Any
@@ -10,20 +11,21 @@ import numpy as np
 from citadels_agents.networks.sparse.forward import ACTIONS
 from citadels_agents.networks.sparse.kernels import (
     AHEAD,
+    USUAL_LENGTH,
     Matrix,
     Observations,
     Vector,
     add_rows,
     add_to_rows,
     dot_row,
-    fetch_numbers,
+    fetch_observation,
     fetch_row,
     first_outside,
     zero,
 )
 from citadels_agents.networks.sparse.plan import LayerPlan
 from citadels_env.bot_api import sparse_layout
-from citadels_env.compiling import Record, array_of, entry, field
+from citadels_env.compiling import Ints, Record, array_of, entry, field
 from citadels_env.compiling.hardware import wipe
 from citadels_env.compiling.scratch import on_stack
 
@@ -44,21 +46,23 @@ def forward(
     plan: LayerPlan,
     weights: Vector,
     observations: Observations,
+    is_checked: bool,
+    chosen: Ints,
     units: Matrix,
     wanted: Actions,
     logits: Matrix,
     values: Vector,
 ) -> bool:
-    """False if an observation is not features, tokens, then zeros, or if a wanted action does not exist."""
+    """False if a wanted action does not exist, or an unchecked observation is not features, tokens, then zeros."""
     room, table = _new_room(), weights[plan.start[plan.layers] :]
     features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
-    for index in range(len(observations)):
-        seen, last, action = observations[index], units[index], 0
-        fetch_numbers(seen)
+    for index in range(len(chosen)):
+        seen, last, action = observations[chosen[index]], units[index], 0
+        fetch_observation(observations, chosen, index + AHEAD, USUAL_LENGTH if is_checked else len(seen))
         fetch_row(last, AHEAD, len(last))
         start = first_outside(seen, 0, 1, features)
         stop = first_outside(seen, start, features, features + value_row)
-        if first_outside(seen, stop, 0, 1) < len(seen):
+        if not is_checked and first_outside(seen, stop, 0, 1) < len(seen):
             return False
         by_action = room.by_action[:] if len(wanted) else logits[index]
         wipe(by_action)
@@ -79,6 +83,7 @@ def backward(
     plan: LayerPlan,
     weights: Vector,
     observations: Observations,
+    chosen: Ints,
     units: Matrix,
     wanted: Actions,
     logit_slopes: Matrix,
@@ -90,9 +95,9 @@ def backward(
     room, table = _new_room(), weights[plan.start[plan.layers] :]
     features, value_row = plan.rows[0], plan.rows[plan.layers] - 1
     rows, scales = room.rows[:], room.scales[:]
-    for index in range(len(observations)):
-        seen, action, by_action = observations[index], 0, logit_slopes[index]
-        fetch_numbers(seen)
+    for index in range(len(chosen)):
+        seen, action, by_action = observations[chosen[index]], 0, logit_slopes[index]
+        fetch_observation(observations, chosen, index + AHEAD, USUAL_LENGTH)
         fetch_row(units[index], AHEAD, units.shape[1])
         fetch_row(unit_slopes[index], AHEAD, units.shape[1])
         if len(wanted):

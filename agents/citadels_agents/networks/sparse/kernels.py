@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from numba import types
 
-from citadels_env.compiling import array_of, bits, jit, lowest
+from citadels_env.compiling import Ints, array_of, bits, jit, lowest
 from citadels_env.compiling.hardware import prefetch
 from citadels_env.compiling.vectors import (
     BLOCK,
@@ -33,12 +33,14 @@ Observations = Annotated[Any, array_of(np.int16, 2)]
 
 
 AHEAD = 4  # rows between the one at work and the one that is asked for
+USUAL_LENGTH = 128  # of an observation, before its padding
 
 
 @jit
-def fetch_numbers(row: Numbers) -> None:
-    """Start loading a row a little further down the same array."""
-    prefetch(row, AHEAD * row.nbytes, (AHEAD + 1) * row.nbytes)
+def fetch_observation(observations: Observations, chosen: Ints, index: int, numbers: int) -> None:
+    """Start loading the first `numbers` of the observation `chosen[index]`, or past the end, of the last."""
+    start = chosen[min(index, len(chosen) - 1)] * observations.strides[0]
+    prefetch(observations, start, start + numbers * observations.itemsize)
 
 
 @jit

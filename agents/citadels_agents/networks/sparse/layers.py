@@ -27,7 +27,7 @@ TRUNK, HEADS, WHOLE = Part(True, False), Part(False, True), Part(True, True)
 
 
 class _IrregularError(Exception):
-    """An observation is not as the engine writes it, or a wanted action does not exist."""
+    """An observation is not as the engine writes it, or a chosen row or a wanted action does not exist."""
 
 
 def run(
@@ -38,23 +38,28 @@ def run(
     observations: Tensor,
     units: Tensor | None = None,
     wanted: Tensor | None = None,
+    chosen: Tensor | None = None,
 ) -> tuple[Tensor, ...]:
     """Compiled code takes the inputs that it was made for. Plain torch takes all others, and reports their faults."""
-    count = len(observations)
+    count = len(observations if chosen is None else chosen)
     if (
         plan.rows[0] <= MAX_FEATURES
         and plan.rows[0] + plan.rows[plan.layers] <= np.iinfo(np.int16).max
         and actions == ACTIONS
         and is_cpu_float(weights)
-        and (observations.shape, observations.dtype) == ((count, sparse_layout.LENGTH), torch.int16)
+        and (observations.shape[1:], observations.dtype) == ((sparse_layout.LENGTH,), torch.int16)
         and (units is None or (is_cpu_float(units) and units.shape == (count, plan.width[plan.layers])))
         and (wanted is None or (wanted.ndim, len(wanted), wanted.dtype) == (2, count, torch.int64))
     ):
         try:
-            return tuple(_Compiled.apply(weights, units, part, plan, observations, wanted))
+            return tuple(_Compiled.apply(weights, units, part, plan, observations, wanted, chosen))
         except _IrregularError:
             pass
-    return _plain(part, plan, actions, weights, observations, units, wanted)
+    return _plain(part, plan, actions, weights, _taken(observations, chosen), units, wanted)
+
+
+def _taken(observations: Tensor, chosen: Tensor | None) -> Tensor:
+    return observations if chosen is None else observations.index_select(0, chosen)
 
 
 def _plain(
@@ -79,8 +84,13 @@ class _Compiled(torch.autograd.Function):
         plan: LayerPlan,
         observations: Tensor,
         wanted: Tensor | None,
+        chosen: Tensor | None,
     ) -> tuple[Tensor, ...]:
-        count, width, flat, seen = len(observations), plan.width[plan.layers], as_array(weights), as_array(observations)
+        flat, seen = as_array(weights), as_array(observations)
+        order = np.arange(len(seen)) if chosen is None else as_array(chosen)
+        if order.dtype != np.int64 or order.ndim != 1 or (order.view(np.uint64) >= len(seen)).any():
+            raise _IrregularError
+        count, width = len(order), plan.width[plan.layers]
         units = empty(count * plan.units).numpy() if given is None else as_array(given).ravel()
         last = units[len(units) - count * width :].reshape(count, width)
         listed = _ALL_ACTIONS if wanted is None else as_array(wanted)
@@ -88,42 +98,45 @@ class _Compiled(torch.autograd.Function):
             outputs = [empty(count, ACTIONS if wanted is None else wanted.shape[1]), empty(count)]
         else:
             outputs = [torch.from_numpy(last)]
-        rows = seen, last, listed, *map(as_array, outputs)
+        rows = order, last, listed, *map(as_array, outputs)
 
         def work(share: slice) -> None:
-            if part.has_trunk and not trunk.forward.unchecked(plan, flat, seen, share.start, share.stop, units):
+            if part.has_trunk and not trunk.forward.unchecked(plan, flat, seen, order, share.start, share.stop, units):
                 raise _IrregularError
-            if part.has_heads and not heads.forward.unchecked(plan, flat, *[array[share] for array in rows]):
+            if part.has_heads and not heads.forward.unchecked(
+                plan, flat, seen, part.has_trunk, *[array[share] for array in rows]
+            ):
                 raise _IrregularError
 
         in_shares(work, count, _threads(count))
-        context.kept = part, plan, units, last
+        context.kept = part, plan, order, units, last
         # Torch notices a later change to what is saved, and the trunk's output is a window on the `units`.
-        context.save_for_backward(weights, given, observations, wanted, None if part.has_heads else outputs[0])
+        context.save_for_backward(weights, given, observations, wanted, chosen, None if part.has_heads else outputs[0])
         return tuple(outputs)
 
     @staticmethod
     def backward(context: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
-        (part, plan, units, last), (weights, given, observations, wanted, _) = context.kept, context.saved_tensors
+        part, plan, order, units, last = context.kept
+        weights, given, observations, wanted, chosen, _ = context.saved_tensors
         if torch.is_grad_enabled():
             # As views, they are inputs apart from each other, although the units came from the weights.
             weights, given = weights.view_as(weights), torch.empty(0) if given is None else given.view_as(given)
-            outputs = _plain(part, plan, ACTIONS, weights, observations, given, wanted)
-            return *graph_of_gradients(outputs, [weights, given], slopes), None, None, None, None
+            outputs = _plain(part, plan, ACTIONS, weights, _taken(observations, chosen), given, wanted)
+            return *graph_of_gradients(outputs, [weights, given], slopes), *[None] * 5
         flat, seen = as_array(weights), as_array(observations)
         by_last = empty(*last.shape).numpy() if part.has_heads else as_array(slopes[0])
-        rows = seen, last, _ALL_ACTIONS if wanted is None else as_array(wanted), *map(as_array, slopes), by_last
+        rows = order, last, _ALL_ACTIONS if wanted is None else as_array(wanted), *map(as_array, slopes), by_last
 
         def work(share: slice) -> np.ndarray:
             gradient = empty(len(flat)).zero_().numpy()
             if part.has_heads:
-                heads.backward.unchecked(plan, flat, *[array[share] for array in rows], gradient)
+                heads.backward.unchecked(plan, flat, seen, *[array[share] for array in rows], gradient)
             if part.has_trunk:
-                inputs = plan, flat, seen, share.start, share.stop, units, by_last.ravel()
+                inputs = plan, flat, seen, order, share.start, share.stop, units, by_last.ravel()
                 trunk.backward.unchecked(*inputs, empty(trunk.room_needed(plan)).numpy(), gradient)
             return gradient
 
-        total, *others = in_shares(work, len(seen), _threads(len(seen)))
+        total, *others = in_shares(work, len(order), _threads(len(order)))
 
         def add_up(share: slice) -> None:
             for other in others:
@@ -131,4 +144,4 @@ class _Compiled(torch.autograd.Function):
 
         if others:
             in_shares(add_up, len(total), 1 + len(others))
-        return torch.from_numpy(total), None if given is None else torch.from_numpy(by_last), None, None, None, None
+        return torch.from_numpy(total), None if given is None else torch.from_numpy(by_last), *[None] * 5

@@ -45,9 +45,9 @@ class SparseNetwork(nn.Module):
         """The logits and values, from the last layer."""
         return layers.run(layers.HEADS, self.plan, self._actions, self.weights, observation, units)
 
-    def whole(self, observation: Tensor, actions: Tensor | None = None) -> tuple[Tensor, ...]:
-        """`trunk` and `heads` in one faster pass. Given [n, k] `actions`, the logits are those of these alone."""
-        return layers.run(layers.WHOLE, self.plan, self._actions, self.weights, observation, wanted=actions)
+    def whole(self, observations: Tensor, actions: Tensor | None, rows: Tensor | None) -> tuple[Tensor, ...]:
+        """`trunk` and `heads` in one faster pass, over these [n] `rows` and for these [n, k] `actions`. None is all."""
+        return layers.run(layers.WHOLE, self.plan, self._actions, self.weights, observations, None, actions, rows)
 
     def forward(self, observation: Tensor) -> tuple[Tensor, ...]:
         return self.heads(observation, self.trunk(observation))

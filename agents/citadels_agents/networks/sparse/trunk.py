@@ -1,6 +1,7 @@
 """The sparse network's hidden layers on many observations at once, forward and backward.
 
-`units` holds the layers one after another, each as [observations, width]. Work goes a span of observations at a time.
+They take the `chosen` rows of the `observations`, from the place `start` to `end` of that list, a span at a time.
+`units` holds the layers one after another, each as [chosen, width].
 A minibatch is larger than a core's own cache, so the loops ask for its rows some time before they need them.
 """
 
@@ -10,13 +11,14 @@ import numpy as np
 
 from citadels_agents.networks.sparse.kernels import (
     AHEAD,
+    USUAL_LENGTH,
     Observations,
     Span,
     Vector,
     add_chosen_rows,
     add_product,
     copy_row,
-    fetch_numbers,
+    fetch_observation,
     fetch_row,
     first_outside,
     rectified_sum,
@@ -24,7 +26,7 @@ from citadels_agents.networks.sparse.kernels import (
     zero,
 )
 from citadels_agents.networks.sparse.plan import MAX_FEATURES, LayerPlan
-from citadels_env.compiling import Record, bit, entry, field, jit
+from citadels_env.compiling import Ints, Record, bit, entry, field, jit
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.compiling.vectors import BLOCK, load, store, where_positive
 
@@ -56,15 +58,17 @@ def _fetch_units(plan: LayerPlan, units: Vector, total: int, index: int) -> None
 
 
 @entry
-def forward(plan: LayerPlan, weights: Vector, observations: Observations, start: int, end: int, units: Vector) -> bool:
-    """Write the units of the observations from `start` to `end`. False if one is not features, tokens, then zeros."""
-    total, tokens, limit = len(observations), plan.rows[0], plan.rows[0] + plan.rows[plan.layers] - 1
+def forward(
+    plan: LayerPlan, weights: Vector, observations: Observations, chosen: Ints, start: int, end: int, units: Vector
+) -> bool:
+    """Write the units. False if an observation is not features, tokens, then zeros."""
+    total, tokens, limit = len(chosen), plan.rows[0], plan.rows[0] + plan.rows[plan.layers] - 1
     for first in range(start, end, SPAN):
         stop = min(first + SPAN, end)
         out, width = units[_layer(plan, total, 0, first, stop)], plan.width[0]
         for index in range(stop - first):
-            seen = observations[first + index]
-            fetch_numbers(seen)
+            seen = observations[chosen[first + index]]
+            fetch_observation(observations, chosen, first + index + AHEAD, len(seen))
             _fetch_units(plan, units, total, first + index + AHEAD)
             features = first_outside(seen, 0, 1, tokens)
             if first_outside(seen, first_outside(seen, features, tokens, limit), 0, 1) < len(seen):
@@ -81,12 +85,13 @@ def forward(plan: LayerPlan, weights: Vector, observations: Observations, start:
 
 
 @jit
-def _find_features(plan: LayerPlan, span: Observations, deltas: Vector, gradient: Vector, found: _Occurrences) -> int:
+def _find_features(
+    plan: LayerPlan, observations: Observations, span: Ints, deltas: Vector, gradient: Vector, found: _Occurrences
+) -> int:
     """Returns how many different ones there are. A bit cannot count twice, so a repeat goes straight to `gradient`."""
     width, count = plan.width[0], 0
     for index in range(len(span)):
-        seen = span[index]
-        fetch_numbers(seen)
+        seen = observations[span[index]]
         for place in range(first_outside(seen, 0, 1, plan.rows[0])):
             feature = np.uint64(seen[place])
             earlier = found.bits[feature]
@@ -117,6 +122,7 @@ def backward(
     plan: LayerPlan,
     weights: Vector,
     observations: Observations,
+    chosen: Ints,
     start: int,
     end: int,
     units: Vector,
@@ -125,7 +131,7 @@ def backward(
     gradient: Vector,
 ) -> None:
     """Add to `gradient`, given the loss's `slopes` by the last layer's units."""
-    total, found, last = len(observations), _new_occurrences(), plan.layers - 1
+    total, found, last = len(chosen), _new_occurrences(), plan.layers - 1
     found.bits[: plan.rows[0]] = 0
     deltas, transposed = room[: SPAN * plan.units], room[SPAN * plan.units :]
     _transpose(plan, weights, transposed)
@@ -150,11 +156,13 @@ def backward(
             rectify(delta, before)
 
         # The first layer goes by feature, which writes each row of the gradient once for the whole span.
-        for place in range(_find_features(plan, observations[first:stop], delta, gradient, found)):
+        for place in range(_find_features(plan, observations, chosen[first:stop], delta, gradient, found)):
             row, width = found.features[place], plan.width[0]
             fetch_row(gradient, found.features[place + AHEAD], width)
             if place % _ROWS_EACH == 0 and place < _ROWS_EACH * SPAN:
-                _fetch_units(plan, units, total, stop + place // _ROWS_EACH)
-                fetch_row(slopes, stop + place // _ROWS_EACH, plan.width[last])
+                upcoming = stop + place // _ROWS_EACH
+                _fetch_units(plan, units, total, upcoming)
+                fetch_observation(observations, chosen, upcoming, USUAL_LENGTH)
+                fetch_row(slopes, upcoming, plan.width[last])
             add_chosen_rows(gradient[row * width :][:width], delta, found.bits[np.uint64(row)])
             found.bits[np.uint64(row)] = 0
