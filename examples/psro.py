@@ -20,7 +20,7 @@ TOURNAMENT = """\
 seed: 1
 games: 2000
 game: {players: 2}
-agents: {member: members}
+agents: {member: {type: ppo, checkpoint: members}}
 cross_play: true
 """
 

@@ -198,11 +198,13 @@ def other_algorithms(repeats: int) -> list[Row]:
     ]
 
 
-def two_threads(effort: Effort) -> Row:
-    """By the wall clock."""
-    works = {str(n): _updates(Trainer(load_config(SPARSE, TrainConfig, [f"threads={n}"]))) for n in (1, 2)}
-    rates = median_rates(works, effort, time.perf_counter)
-    return make_row("Sparse self-play, two threads", rates["2"], "one thread", rates["1"], 1.6, unit="samples/s")
+def two_threads(effort: Effort, overlap: bool = False) -> Row:
+    """By the wall clock. With `overlap`, a thread may work on between the timed updates, so those come in stretches."""
+    changes = {"one": [], "two": ["threads=2", f"overlap={overlap}"]}
+    works = {name: _updates(Trainer(load_config(SPARSE, TrainConfig, each))) for name, each in changes.items()}
+    rates = median_rates(works, Effort(3, 20 * effort.seconds) if overlap else effort, time.perf_counter)
+    name = "Sparse self-play, two threads" + (", overlapped" if overlap else "")
+    return make_row(name, rates["two"], "one thread", rates["one"], 1.6, unit="samples/s")
 
 
 def network_table(effort: Effort) -> Row:

@@ -36,7 +36,9 @@ class Algorithm(ABC):
 
     def optimizer(self, parameters: Sequence[nn.Parameter]) -> torch.optim.Optimizer:
         """Called once. Its rates then rise and fall in proportion to the config's `learning_rate`, from its peak."""
-        return FusedAdam(parameters, lr=self.config.learning_rate.peak, eps=1e-5)
+        adam = FusedAdam(parameters, lr=self.config.learning_rate.peak, eps=1e-5)
+        adam.param_groups[0]["betas"] = self.config.momentum, 0.999
+        return adam
 
     def entropy_weights(self, rollout: Rollout) -> np.ndarray:
         """[n] the config's `entropy`, or the largest `entropy_for` among the actions on offer."""

@@ -34,7 +34,7 @@ from citadels_experiments.errors import users_mistake
 SELF, PAST = "self", "past"
 MAX_SAMPLES, MAX_ROLLOUT, MAX_ENVS, MAX_GAMES = 10**13, 50_000_000, 200_000, 10_000_000
 # Earlier releases' folders lack these keys, so at their defaults they are left out of a run's identity.
-_LATER_KEYS = ("advantage_filter", "loss", "sequence", "algorithm", "entropy_for", "overlap")
+_LATER_KEYS = ("advantage_filter", "loss", "sequence", "algorithm", "entropy_for", "overlap", "momentum")
 ALGORITHM_NAMES = ("ppo", "mmd", "rnad")
 
 
@@ -187,6 +187,7 @@ class TrainConfig(BotSettings):
     epochs: PositiveInt = Field(1, le=1000)
     sequence: PositiveInt = Field(16, le=10_000)  # decisions, through which a recurrent network's gradient flows
     learning_rate: Schedule = Schedule(start=0.002, end=0)
+    momentum: Annotated[float, Field(ge=0, lt=1)] = 0.9  # Adam's beta1
     entropy: Schedule = Schedule(start=0.05, end=0.01)
     entropy_for: dict[Verb, Schedule] = Field(default_factory=dict)  # where such an action is on offer
     discount: Fraction = 1.0

@@ -88,11 +88,13 @@ class Trainer:
 
         with self._seeded(Draw.ALGORITHM):
             self.algorithm = make_algorithm(network, config)
-        # With `overlap`, a copy plays the next rollout meanwhile. One thread is then the learner's.
+        # With `overlap`, a copy plays the next rollout meanwhile, on threads that the learner leaves to it.
         self._player = _copy_of(self.policy) if config.overlap else self.policy
         self._background = ThreadPoolExecutor(1, "citadels-rollouts")
         self._upcoming: Callable[[], Rollout] | None = None
-        self._threads = 1 if config.overlap and self.policy.is_compiled else config.threads
+        spared = config.threads // 2 if processes.device.type == "cpu" else max(config.threads - 1, 1)
+        self._spared = spared if config.overlap and self.policy.is_compiled and not self.policy.lacks_values else 0
+        self._threads = max(config.threads - self._spared, 1)
         # Torch's idle threads spin, on the cores that compiled code needs.
         self._torch_threads = 1 if self.policy.is_compiled else config.threads
         self.collector = Collector(
@@ -102,7 +104,7 @@ class Trainer:
             discount=config.discount,
             gae_lambda=config.gae_lambda,
             privileged=config.needs_secrets or self.algorithm.needs_secrets,
-            threads=max(config.threads - config.overlap, 1),
+            threads=self._spared or config.threads,
         )
         self._critic = None
         if config.privileged_critic:
@@ -193,13 +195,11 @@ class Trainer:
         return upcoming() if upcoming else self._collect(self.updates, self.samples)
 
     def _play_ahead(self, samples: int) -> None:
-        """Fix the players of the next rollout, and start it now if it needs no Python."""
+        """Fix the players of the next rollout, and start it now if it has threads and needs no Python."""
         self._player.network.load_state_dict(self.model.network.state_dict())
         self._league.draw_past(self._rng(Draw.PAST, self.updates + 1, self.processes.rank))
-        needs_python = self._player.lacks_values or not self.collector.is_compiled(
-            self._player, self._teacher_at(samples)
-        )
-        if not needs_python and samples < self.config.samples:
+        is_compiled = self.collector.is_compiled(self._player, self._teacher_at(samples))
+        if self._spared and is_compiled and samples < self.config.samples:
             self._upcoming = self._background.submit(self._collect, self.updates + 1, samples).result
 
     def _players(self) -> dict[str, Policy]:

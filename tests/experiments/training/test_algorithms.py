@@ -190,3 +190,12 @@ def test_training_on_a_small_variant_logs_the_exact_nash_conv_of_its_model(tmp_p
     trainer = train(tiny(game=table, **settings), tmp_path, quiet=True)
     _, (samples, last) = curve(tmp_path, "exact/nash_conv")
     assert (samples, last) == (trainer.samples, pytest.approx(nash_conv(make_agent(tmp_path), table), abs=1e-4))
+
+
+def test_without_momentum_adam_forgets_the_gradient_before():
+    network = Logits(0, 0)
+    optimizer = PPO(network, tiny(momentum=0)).optimizer([network.logits])
+    for gradient in ([1.0, -1.0], [0.0, 0.0]):
+        before, network.logits.grad = network.logits.tolist(), torch.tensor(gradient)
+        optimizer.step()
+    assert network.logits.tolist() == before == pytest.approx([-0.002, 0.002], abs=1e-6)

@@ -12,7 +12,7 @@
    a Nash equilibrium of the game itself.
 
 These are the formulas of `v_trace` and `get_loss_nerd` in OpenSpiel's R-NaD. A rollout here is fresh, so V-trace's
-ratios are 1, which leaves the lambda-return, and the values are the network's own, with no target network.
+ratios count as 1, which leaves the lambda-return, and the values are the network's own, with no target network.
 """
 
 import copy
@@ -75,11 +75,11 @@ class RNaD(Algorithm):
 
     def loss(self, batch: Minibatch) -> dict[str, Tensor]:
         logits = batch.legal_logits * batch.is_legal
-        logits = logits - logits.sum(dim=1, keepdim=True) / batch.is_legal.sum(dim=1, keepdim=True)
+        logits = logits - logits.sum(dim=1, keepdim=True) / batch.counts[:, None]
         with torch.no_grad():
             played = one_hot(batch.places, logits.shape[1]) * (batch.advantages / batch.old_log_probs.exp())[:, None]
             q = played - batch.entropy_weights[:, None] * (batch.log_policy - batch.extras["reference"])
-            force = (q - (batch.log_policy.exp() * q).sum(dim=1, keepdim=True)).clamp(-self.max_force, self.max_force)
+            force = (q - (batch.policy * q).sum(dim=1, keepdim=True)).clamp(-self.max_force, self.max_force)
             force *= batch.is_legal & (logits * force.sign() < self.threshold)
 
         policy_loss = -(logits * force).sum(dim=1).mean()
