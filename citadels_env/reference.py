@@ -17,7 +17,7 @@ from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAME
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import BASICS, BUILD_LIMIT, COPIES, COST, INCOME_TYPE, NO_TYPE, RANK, TYPE, District
 from citadels_env.engine.codes import Decision
-from citadels_env.engine.sparse.layout import PARTS
+from citadels_env.engine.sparse.layout import PARTS, Whereabouts
 from citadels_env.observations import SECRET_SLICES, SLICES, Layout, encoder_for, observation_layout
 from citadels_env.options import MIN_SEATS, GameOptions
 
@@ -98,7 +98,8 @@ def _observation() -> str:
 
 
 def _sparse() -> str:
-    return _slices(observation_layout("sparse"), {name: (part[1:], meaning) for name, (part, meaning) in PARTS.items()})
+    rows = [(f"`{name}`", first, f"{rows}x{columns}", *axes) for name, ((first, rows, columns), axes) in PARTS.items()]
+    return _table(("Part", "First", "Shape", "Row", "Column"), rows)
 
 
 def _privileged_state() -> str:
@@ -119,6 +120,7 @@ def _axes() -> str:
         "decision": [decision.name.lower() for decision in Decision],
         "switches": SWITCHES,
         "characters": CHARACTER_NAMES,
+        "whereabouts": [place.name.lower() for place in Whereabouts],
         "types": TYPE_NAMES,
         "districts": DISTRICT_NAMES,
     }
