@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.networks.tensor_files import TensorFileError, TensorFormat
 from citadels_agents.specs import BotSpec
 from citadels_env import ENV_VERSION
+from citadels_env.common.files import user_path
 from citadels_env.common.memory import check_memory
 
 MODEL_FORMAT = TensorFormat("model", version=1)
@@ -62,17 +62,17 @@ class Model:
         """Write the file atomically. The keywords, plain data, are added to its record of how it was made."""
         origin = {**self.origin, "env_version": ENV_VERSION, **origin}
         header = _Header(network=self.name, settings=self.settings, spaces=self.spaces, origin=origin)
-        MODEL_FORMAT.write(Path(path), header.model_dump(mode="json"), weights_of(self.network))
+        MODEL_FORMAT.write(user_path(path), header.model_dump(mode="json"), weights_of(self.network))
 
     @staticmethod
     def needs_class(path: str | PathLike[str]) -> bool:
         """Whether the file holds a network that is not built in, whose class `load` has to be given."""
-        return str(MODEL_FORMAT.read(Path(path))[0].get("network")) not in NETWORKS
+        return str(MODEL_FORMAT.read(user_path(path))[0].get("network")) not in NETWORKS
 
     @classmethod
     def load(cls, path: str | PathLike[str], network: str | type[nn.Module] | None = None) -> Self:
         """Read a model onto the CPU. A class that the file names is never imported: the caller has to pass it."""
-        content, weights = MODEL_FORMAT.read(Path(path))
+        content, weights = MODEL_FORMAT.read(user_path(path))
         try:
             header = _Header.model_validate(content)
         except ValidationError as error:

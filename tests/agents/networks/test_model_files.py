@@ -114,3 +114,10 @@ def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
         TensorFormat("model", 1).write(path, {}, {"weight": np.zeros(3)})
     assert Model.load(path).origin["note"] == "first"
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_what_is_saved_under_the_home_folder_loads_by_the_same_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Model.create(Spaces.current(), hidden=[4]).save("~/model.safetensors")
+    assert Model.load("~/model.safetensors").settings == {"hidden": [4]}
+    assert [path.name for path in tmp_path.iterdir()] == ["model.safetensors"]
