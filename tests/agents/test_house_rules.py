@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from citadels_agents import make_agent
-from citadels_agents.adapters import CitadelsGymEnv, CitadelsVectorEnv
+from citadels_agents.adapters.gym_env import CitadelsGymEnv
+from citadels_agents.adapters.vector_env import CitadelsVectorEnv
 from citadels_env import GameOptions, play_games
 from tests.env.stress import random_options
 from tests.env.table import Table, seat

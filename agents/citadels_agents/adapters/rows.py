@@ -1,6 +1,5 @@
 """The two ways to run the games of a vector environment: in a `BatchEnv`, or from Python for other opponents."""
 
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -25,34 +24,9 @@ class Ending(NamedTuple):
     forfeit: bool = False
 
 
-class Rows(ABC):
-    """Games that each wait for the learner. The arrays go by row, and are overwritten by the next call."""
+class CompiledRows:
+    """Games that each wait for the learner. Each call overwrites `observations`, `masks` and `seats`."""
 
-    observations: np.ndarray
-    masks: np.ndarray
-    seats: np.ndarray
-
-    @abstractmethod
-    def reset(self, rng: np.random.Generator) -> None:
-        """Start a game in every row. These games and all later ones follow from `rng` alone."""
-
-    @abstractmethod
-    def restart(self, rows: list[int]) -> None:
-        """Abandon these rows' games and start their next."""
-
-    @abstractmethod
-    def step(self, actions: np.ndarray) -> dict[int, Ending]:
-        """Play a legal action in each row. Returns the games that ended, whose rows have started their next."""
-
-    @abstractmethod
-    def game(self, row: int) -> Game:
-        """A copy of one row's game."""
-
-    def close(self) -> None:  # noqa: B027 (optional)
-        """Stop any threads."""
-
-
-class CompiledRows(Rows):
     def __init__(self, task: Task, count: int, threads: int, bots: list[CompiledBot]) -> None:
         self._task = task
         self._seatings = [task.around(seat, bots) for seat in range(task.players)]
@@ -76,6 +50,7 @@ class CompiledRows(Rows):
                 self._batch.set_bots(np.compress(seats == seat, rows), self._seatings[seat])
 
     def reset(self, rng: np.random.Generator) -> None:
+        """Start a game in every row. These games and all later ones follow from `rng` alone."""
         self._rng, rows = rng, list(range(self._batch.num_envs))
         self._seat_next_games(rows)
         out = self._batch.reset(int(rng.integers(SEED_LIMIT)))
@@ -83,10 +58,12 @@ class CompiledRows(Rows):
         self._seat_next_games(rows)
 
     def restart(self, rows: list[int]) -> None:
+        """Abandon these rows' games and start their next."""
         self._batch.restart(rows)
         self._seat_next_games(rows)
 
     def step(self, actions: np.ndarray) -> dict[int, Ending]:
+        """Play a legal action in each row. Returns the games that ended, whose rows have started their next."""
         seats, endings = self.seats.copy(), {}
         out = self._batch.step(actions)
         for row in np.flatnonzero(out.terminated).tolist():
@@ -99,13 +76,16 @@ class CompiledRows(Rows):
         return endings
 
     def game(self, row: int) -> Game:
+        """A copy of one row's game."""
         return self._batch.game(row)
 
     def close(self) -> None:
         self._batch.close()
 
 
-class PythonRows(Rows):
+class PythonRows:
+    """As `CompiledRows`, for any opponents."""
+
     def __init__(self, task: Task, count: int) -> None:
         self._task = task
         self.observations = np.zeros((count, task.encoder.layout.size), task.encoder.dtype)
@@ -140,6 +120,12 @@ class PythonRows(Rows):
 
     def game(self, row: int) -> Game:
         return self._games[row].game.clone()
+
+    def close(self) -> None:
+        """There are no threads to stop."""
+
+
+Rows = CompiledRows | PythonRows
 
 
 def make_rows(task: Task, count: int, threads: int) -> Rows:

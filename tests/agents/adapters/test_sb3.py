@@ -13,8 +13,8 @@ from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
-from citadels_agents.adapters import CitadelsVectorEnv
 from citadels_agents.adapters.sb3 import CitadelsVecEnv
+from citadels_agents.adapters.vector_env import CitadelsVectorEnv
 
 pytestmark = [pytest.mark.integration, pytest.mark.filterwarnings("error", "ignore:An illegal action forfeited")]
 

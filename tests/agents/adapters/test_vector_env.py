@@ -8,7 +8,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 
-from citadels_agents.adapters import CitadelsVectorEnv
+from citadels_agents.adapters.vector_env import CitadelsVectorEnv
 from citadels_env import ACTIONS, CompiledBot, IllegalActionError
 from citadels_env.compiling import Floats, entry
 from citadels_env.engine.chance import Stream
