@@ -7,10 +7,12 @@ from citadels_agents import make_agent
 from citadels_agents.adapters.gym_env import CitadelsGymEnv
 from citadels_agents.adapters.vector_env import CitadelsVectorEnv
 from citadels_env import GameOptions, play_games
+from citadels_env.options import UNIQUE_NAMES
 from tests.env.stress import random_options
 from tests.env.table import Table, seat
 
-DEARER = {name: {"cost": cost + 1} for name, cost in GameOptions().numbers.cost.items() if name != "secret_vault"}
+ABSENT = set(UNIQUE_NAMES) - set(GameOptions().fixed_uniques)
+DEARER = {name: {"cost": cost + 1} for name, cost in GameOptions().numbers.cost.items() if name not in ABSENT}
 
 
 def choice(bot, table):
