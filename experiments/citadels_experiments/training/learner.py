@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
 from citadels_agents.networks.adam import clipped_step
-from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_agents.networks.model import load_weights, weights_of
 from citadels_agents.networks.outputs import run_network
 from citadels_env import Layout
@@ -129,8 +128,7 @@ class Learner:
         self._network.eval()
 
     def is_finite(self) -> bool:
-        with torch_threads(1):  # Once woken, torch's other threads would spin far into the next rollout.
-            return all(each.detach().sum().isfinite() for each in self._parameters)
+        return all(each.detach().sum().isfinite() for each in self._parameters)
 
     def snapshot(self) -> Snapshot:
         moments, own = snapshots.optimizer_snapshot(self._optimizer), snapshots.attributes_snapshot(self._attributes())

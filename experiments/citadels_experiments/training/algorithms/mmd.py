@@ -56,5 +56,7 @@ class MMD(Algorithm):
 
     def after_update(self) -> None:
         if self.magnet is not None:
-            for ours, present in zip(self.magnet.parameters(), self.network.parameters(), strict=True):
-                ours.lerp_(present.detach(), self.magnet_rate)
+            present = self.network.state_dict()
+            for name, ours in self.magnet.state_dict().items():
+                if ours.is_floating_point():
+                    ours.lerp_(present[name], self.magnet_rate)
