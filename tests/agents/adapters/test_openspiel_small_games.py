@@ -113,3 +113,9 @@ def test_ismcts_plays_a_small_game_at_our_table():
     while not game.is_over:
         game.step(bot.act(game.view(0), rng) if game.actor == 0 else game.legal_actions()[0])
     assert game.winner is not None
+
+
+def test_a_game_with_few_deals_and_the_whole_deck_keeps_to_its_stated_chance_outcomes():
+    cast = "assassin thief wizard king bishop merchant navigator warlord"  # who draws 4 cards, in over 10,000 ways
+    game = load(players=2, crown=0, cast=cast, house_rules="starting_cards:0")
+    assert max(len(state.legal_actions()) for state in states_of_random_games(game, 1)) <= game.max_chance_outcomes()

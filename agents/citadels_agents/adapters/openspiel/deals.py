@@ -1,14 +1,21 @@
 """The three ways in which chance deals: it makes `moves` moves among `outcomes`, and `deal` makes a game of them."""
 
+import math
+
 import numpy as np
 
 from citadels_agents.adapters.openspiel.recall import Play
 from citadels_agents.adapters.openspiel.tree import Node
 from citadels_env import Game, GameOptions
-from citadels_env.explicit import ChanceOutcome, ExplicitGame
+from citadels_env.explicit import MAX_OUTCOMES, ChanceOutcome, ExplicitGame, lists_chance
 from citadels_env.options import SEED_LIMIT
 
 _BASE = 2**7
+
+
+def can_be_listed(options: GameOptions) -> bool:
+    """A game with few deals may still have too many ways to draw later on, unless its deck is small."""
+    return math.prod(copies + 1 for copies in options.numbers.copies.values()) <= MAX_OUTCOMES and lists_chance(options)
 
 
 class ListedDeals:

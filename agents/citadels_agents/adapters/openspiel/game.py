@@ -6,7 +6,7 @@ from typing import Any
 
 import pyspiel
 
-from citadels_agents.adapters.openspiel.deals import ListedDeals, SampledDeals, SeedDigits
+from citadels_agents.adapters.openspiel.deals import ListedDeals, SampledDeals, SeedDigits, can_be_listed
 from citadels_agents.adapters.openspiel.observer import RecallObserver, ViewObserver
 from citadels_agents.adapters.openspiel.parameters import DEFAULTS, UNSET, to_options, to_parameters
 from citadels_agents.adapters.openspiel.past import has_simple_rounds
@@ -15,7 +15,7 @@ from citadels_agents.adapters.openspiel.state import CitadelsState
 from citadels_agents.adapters.openspiel.tree import Node
 from citadels_env import ACTIONS, GameOptions
 from citadels_env.common.names import lookup, whole_number
-from citadels_env.explicit import MAX_OUTCOMES, lists_chance
+from citadels_env.explicit import MAX_OUTCOMES
 from citadels_env.observations import ENCODINGS, encoder_for
 
 _Type = pyspiel.GameType
@@ -59,7 +59,7 @@ class CitadelsGame(pyspiel.Game):
         encoder_for(encoding, options)  # refuses a pair that does not fit
         seed = whole_number(parameters["rng_seed"], "rng_seed", UNSET)
         is_sampled = seed != UNSET and not parameters["explicit_chance"]
-        is_listed = not is_sampled and lists_chance(options)
+        is_listed = not is_sampled and can_be_listed(options)
         deals = SampledDeals(options, seed) if is_sampled else (ListedDeals if is_listed else SeedDigits)(options)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(ACTIONS),
