@@ -5,22 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from citadels_agents.networks.sparse.kernels import Numbers, Vector, first_outside, in_pairs
+from citadels_agents.networks.sparse.kernels import Numbers, Vector, first_outside, in_pairs, row_readers
 from citadels_agents.networks.sparse.plan import MAX_UNITS, LayerPlan
 from citadels_env.bot_api import MAX_LEGAL, State, sparse_layout, write_sparse
 from citadels_env.compiling import Record, bits, entry, field, jit
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.compiling.vectors import (
     BLOCK,
-    lane_sum,
     load,
     multiply_add,
     nonzero,
-    plus,
     repeat,
     store,
     where_positive,
-    zeros,
 )
 
 ACTIONS = sparse_layout.ACTION[2]  # The first tokens are the actions.
@@ -54,22 +51,7 @@ def evaluator(Table: Any) -> Any:
 
     Reading the weights is the cost, so it skips the rows of the units that are zero.
     """
-
-    @jit
-    def first_layer(out: Vector, table: Table, features: Numbers) -> None:
-        width = len(out)
-        for at in range(0, in_pairs(width), 2 * BLOCK):
-            low = high = zeros()
-            for feature in features:
-                start = feature * width + at
-                low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
-            store(out, at, where_positive(low, low))
-            store(out, at + BLOCK, where_positive(high, high))
-        for at in range(in_pairs(width), width, BLOCK):
-            low = zeros()
-            for feature in features:
-                low = plus(low, load(table, feature * width + at))
-            store(out, at, where_positive(low, low))
+    rectified_sum, dot_row = row_readers(Table)
 
     @jit
     def later_layer(out: Vector, table: Table, inputs: Vector) -> None:
@@ -91,18 +73,11 @@ def evaluator(Table: Any) -> Any:
                     low = multiply_add(scale, load(table, (first + lane) * width + at), low)
             store(out, at, where_positive(low, low))
 
-    @jit
-    def dot_row(units: Vector, table: Table, row: int) -> float:
-        total = zeros()
-        for at in range(0, len(units), BLOCK):
-            total = multiply_add(load(units, at), load(table, row * len(units) + at), total)
-        return float(lane_sum(total))
-
     @entry
     def evaluate(plan: LayerPlan, weights: Table, observation: Numbers, answer: Verdict) -> None:
         units, features = _new_units().floats[:], first_outside(observation, 0, 1, plan.rows[0])
         out = units[: plan.width[0]]
-        first_layer(out, weights, observation[:features])
+        rectified_sum(out, weights, observation[:features])
         for layer in range(1, plan.layers):
             inputs, out = out, units[plan.first_unit[layer] :][: plan.width[layer]]
             later_layer(out, weights[plan.start[layer] :], inputs)

@@ -65,6 +65,39 @@ def in_pairs(width: int) -> int:
     return width & -(2 * BLOCK) if WIDE_REGISTERS else 0
 
 
+def row_readers(Table: Any) -> tuple[Any, Any]:
+    """The kernels that take a table of either precision: a `Vector`, or `Halves`."""
+
+    @jit
+    def rectified_sum(out: Vector, table: Table, rows: Numbers) -> None:
+        """Write the ReLU of the sum of some rows."""
+        width = len(out)
+        for at in range(0, in_pairs(width), 2 * BLOCK):
+            low = high = zeros()
+            for row in rows:
+                start = int(row) * width + at
+                low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
+            store(out, at, where_positive(low, low))
+            store(out, at + BLOCK, where_positive(high, high))
+        for at in range(in_pairs(width), width, BLOCK):
+            low = zeros()
+            for row in rows:
+                low = plus(low, load(table, int(row) * width + at))
+            store(out, at, where_positive(low, low))
+
+    @jit
+    def dot_row(units: Vector, table: Table, row: int) -> float:
+        total = zeros()
+        for at in range(0, len(units), BLOCK):
+            total = multiply_add(load(units, at), load(table, row * len(units) + at), total)
+        return float(lane_sum(total))
+
+    return rectified_sum, dot_row
+
+
+rectified_sum, dot_row = row_readers(Vector)
+
+
 @jit
 def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: int) -> None:
     """Add to `out` some rows of a table, each times its scale."""
@@ -72,7 +105,7 @@ def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: i
     for at in range(0, in_pairs(width), 2 * BLOCK):
         low, high = load(out, at), load(out, at + BLOCK)
         for index in range(count):
-            start, scale = rows[index] * width + at, repeat(scales[index])
+            start, scale = int(rows[index]) * width + at, repeat(scales[index])
             low = multiply_add(scale, load(table, start), low)
             high = multiply_add(scale, load(table, start + BLOCK), high)
         store(out, at, low)
@@ -80,26 +113,8 @@ def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: i
     for at in range(in_pairs(width), width, BLOCK):
         low = load(out, at)
         for index in range(count):
-            low = multiply_add(repeat(scales[index]), load(table, rows[index] * width + at), low)
+            low = multiply_add(repeat(scales[index]), load(table, int(rows[index]) * width + at), low)
         store(out, at, low)
-
-
-@jit
-def rectified_sum(out: Vector, table: Vector, rows: Numbers, count: int) -> None:
-    """Write the ReLU of the sum of some rows."""
-    width = len(out)
-    for at in range(0, in_pairs(width), 2 * BLOCK):
-        low = high = zeros()
-        for index in range(count):
-            start = rows[index] * width + at
-            low, high = plus(low, load(table, start)), plus(high, load(table, start + BLOCK))
-        store(out, at, where_positive(low, low))
-        store(out, at + BLOCK, where_positive(high, high))
-    for at in range(in_pairs(width), width, BLOCK):
-        low = zeros()
-        for index in range(count):
-            low = plus(low, load(table, rows[index] * width + at))
-        store(out, at, where_positive(low, low))
 
 
 @jit
@@ -126,13 +141,13 @@ def add_to_rows(table: Vector, source: Vector, rows: Numbers, scales: Vector, co
     for at in range(0, in_pairs(width), 2 * BLOCK):
         low, high = load(source, at), load(source, at + BLOCK)
         for index in range(count):
-            start, scale = rows[index] * width + at, repeat(scales[index])
+            start, scale = int(rows[index]) * width + at, repeat(scales[index])
             store(table, start, multiply_add(scale, low, load(table, start)))
             store(table, start + BLOCK, multiply_add(scale, high, load(table, start + BLOCK)))
     for at in range(in_pairs(width), width, BLOCK):
         low = load(source, at)
         for index in range(count):
-            start = rows[index] * width + at
+            start = int(rows[index]) * width + at
             store(table, start, multiply_add(repeat(scales[index]), low, load(table, start)))
 
 
@@ -168,14 +183,6 @@ def add_product(
                 scale = repeat(left[np.uint64(row * left_down + k * left_along)])
                 total = multiply_add(scale, load(right, k * right_down + at), total)
             store(out, row * down + at, total)
-
-
-@jit
-def dot_row(units: Vector, table: Vector, row: int) -> float:
-    total = zeros()
-    for at in range(0, len(units), BLOCK):
-        total = multiply_add(load(units, at), load(table, row * len(units) + at), total)
-    return float(lane_sum(total))
 
 
 @jit

@@ -73,7 +73,7 @@ def forward(
             features = first_outside(seen, 0, 1, tokens)
             if first_outside(seen, first_outside(seen, features, tokens, limit), 0, 1) < len(seen):
                 return False
-            rectified_sum(out[index * width : (index + 1) * width], weights, seen, features)
+            rectified_sum(out[index * width : (index + 1) * width], weights, seen[:features])
         for layer in range(1, plan.layers):
             table, before, inputs, width = weights[plan.start[layer] :], out, width, plan.width[layer]
             out = units[_layer(plan, total, layer, first, stop)]
