@@ -37,7 +37,7 @@ def test_the_gradient_of_mmds_loss_vanishes_at_the_papers_closed_form(magnet):
     rho = np.array(magnet or [1 / 3] * 3)
     step = (now * rho ** (alpha * eta) * np.exp(eta * q)) ** (1 / (1 + alpha * eta))
     places = [0, 0, 1, 2]  # as often as they are played
-    algorithm = MMD(Logits(*np.log(rho)), tiny(clip=9), eta, magnet and 0.0)
+    algorithm = MMD(Logits(*np.log(rho)), tiny(clip=9), eta, 0.1 if magnet else 0)
 
     def steepest_slope(policy):
         network, rollout = Logits(*np.log(policy)), rollout_of([0] * 4, [now] * 4, places)

@@ -27,17 +27,15 @@ from citadels_experiments.training.policy import kl_divergence
 
 
 class MMD(Algorithm):
-    """`eta` is the step size. The magnet is uniform play, unless it has a `magnet_rate`. Then it is a copy of the first
-    network, whose weights go that share of the way to the present ones after each update.
+    """`eta` is the step size. The magnet begins as a copy of the network, and after each update its weights go the
+    share `magnet_rate` of the way to the present ones. With a rate of 0, the magnet is uniform play.
     """
 
-    def __init__(
-        self, network: nn.Module, config: TrainConfig, eta: float = 10.0, magnet_rate: float | None = None
-    ) -> None:
+    def __init__(self, network: nn.Module, config: TrainConfig, eta: float = 10.0, magnet_rate: float = 0.002) -> None:
         super().__init__(network, config)
         self.eta = real_number(eta, "eta", 1e-6, 1e6)
-        self.magnet_rate = real_number(magnet_rate or 0, "magnet_rate", 0, 1)
-        self.magnet = None if magnet_rate is None else copy.deepcopy(network).requires_grad_(False)
+        self.magnet_rate = real_number(magnet_rate, "magnet_rate", 0, 1)
+        self.magnet = copy.deepcopy(network).requires_grad_(False) if self.magnet_rate else None
 
     def loss(self, batch: Minibatch) -> dict[str, Tensor]:
         ratio = (batch.log_probs - batch.old_log_probs).exp()
