@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from citadels_env.common.files import readable_version, write_atomic, write_private
+from citadels_env.common.files import readable_version, user_path, write_atomic, write_private
 from citadels_env.common.names import whole_number
 from citadels_env.events import Event
 from citadels_env.game import Game
@@ -174,9 +174,10 @@ class Replay:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a replay and check its form. `rerun` checks it against the rules."""
-        if Path(path).stat().st_size > MAX_BYTES:
+        path = user_path(path)
+        if path.stat().st_size > MAX_BYTES:
             raise ReplayError(f"{path} is larger than any replay ({MAX_BYTES // 2**20} MiB at most)")
-        content, end, _ = Path(path).read_bytes().partition(_END)
+        content, end, _ = path.read_bytes().partition(_END)
         try:
             plain = json.loads(content + end)
         except json.JSONDecodeError as error:
