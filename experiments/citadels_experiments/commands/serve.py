@@ -1,5 +1,6 @@
 """`citadels serve`"""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -51,8 +52,14 @@ def command(
             in_background(bot.prepare).result()
         folder.prepare(games)
         server = Server(Lobby(games, roster, max_tables, seed), listener, [host, *(allow_host or ())])
-        in_background(lambda: (roster.default.prepare(), roster.adviser.prepare()))
+        in_background(_warm_up, roster)
         urls = [f"http://{address}:{listener.getsockname()[1]}/" for address in addresses(listener)]
         print(f"Open {' or '.join(urls)} in a browser.")
         print(printable(f"Every move is saved in {games}. Ctrl-C stops the server."), flush=True)
         server.run_until_stopped()
+
+
+def _warm_up(roster: OfferedBots) -> None:
+    roster.default.prepare()
+    roster.adviser.prepare()
+    gc.freeze()  # The collector would spend a tenth of each move walking the objects of the libraries just loaded.
