@@ -1,6 +1,5 @@
 """Run a study: hand out the runs that are not done, and write the results once all are in."""
 
-import contextlib
 import os
 import queue
 from collections import deque
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from citadels_agents.model_files import MODEL_FILE
-from citadels_agents.networks.model import MODEL_FORMAT
 from citadels_env.common.files import write_atomic
 from citadels_experiments.config_files import read_config
 from citadels_experiments.errors import UserError, users_mistake
@@ -29,7 +27,7 @@ from citadels_experiments.study.results import StudyResults
 from citadels_experiments.study.summary import summarise
 from citadels_experiments.study.tasks import MARKER, StudyTask, TaskOutcome, obstacle, pack, unpack, work_on
 from citadels_experiments.study.trials import Recipe
-from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FILE, read_checkpoint
+from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FILE, read_checkpoint, samples_of
 
 _POLL_SECONDS = 1.0
 
@@ -95,7 +93,7 @@ class _Study:
         """A damaged file that cannot be made again is refused here, before it can cost the summary a run."""
         model, checkpoint = trial.folder / MODEL_FILE, trial.folder / CHECKPOINT_FILE
         has_weights = model.exists() or checkpoint.exists()  # A user may have deleted both, to save room.
-        if self._win_rates(trial, RunRecord.read(trial.folder)) and (not has_weights or _is_a_model(model)):
+        if self._win_rates(trial, RunRecord.read(trial.folder)) and (not has_weights or samples_of(model) >= 0):
             return True
         if (trial.folder / RUN_FILE).exists():
             read_run(trial.folder)
@@ -136,9 +134,3 @@ class _Study:
         else:
             self.failures[trial.folder] = outcome.failure or "its record is gone"
             progress.failed(trial, self.failures[trial.folder])
-
-
-def _is_a_model(path: Path) -> bool:
-    with contextlib.suppress(ValueError):
-        return bool(MODEL_FORMAT.read(path))
-    return False

@@ -7,8 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import torch
-from torch import nn
 
 from citadels_agents.networks.spaces import Spaces
 from citadels_env.common.names import whole_number
@@ -66,20 +64,12 @@ class Collector:
         self._recycler = Recycler()
 
     def collect(
-        self,
-        policy: Policy,
-        samples: int,
-        rng: np.random.Generator,
-        *,
-        score_bonus: float = 0.0,
-        critic: nn.Module | None = None,
-        teacher: Any = None,
+        self, policy: Policy, samples: int, rng: np.random.Generator, *, score_bonus: float = 0.0, teacher: Any = None
     ) -> Rollout:
         """Play whole games until they hold at least `samples` decisions.
 
-        `score_bonus` is added to a payoff for each point by which the seat beat the mean of the others. `critic` maps
-        observations and their states to values, in place of the policy's own. `teacher` is an agent that chooses the
-        learner's actions.
+        `score_bonus` is added to a payoff for each point by which the seat beat the mean of the others. `teacher` is an
+        agent that chooses the learner's actions.
         """
         # In a very small game the learner may have no choice at all, so there is room for more games than samples.
         deals = self._deals(rng, 2 * whole_number(samples, "samples", 1) + 64, score_bonus)
@@ -91,9 +81,7 @@ class Collector:
         rollout = Rollout(log, logged, rows, self.plan.players[rows], deals.endings["reward"], deals.results(games))
         if not self.is_compiled(policy, teacher):
             self.game_length = len(rollout) / games
-        if critic is not None:
-            rollout.values = critic_values(critic, rollout, policy.device)
-        elif policy.lacks_values:
+        if policy.lacks_values:
             rollout.values = rollout.rated_by(policy.network)[1]
         rollout.returns = rollout.lambda_returns(self._discount, self._gae_lambda)
         rollout.advantages = rollout.returns - rollout.values
@@ -142,11 +130,3 @@ def _play_alone(deals: Deals, actor: np.ndarray, log: Log, left: np.ndarray, sha
     arrays = log.samples, log.observations.view(np.float32), log.secrets, log.legal, log.log_probs
     arguments = *deals.arguments, actor, *arrays, game, left, first, first + share, first + room
     return deals.watched(game, partial(loops.play_alone, *arguments))
-
-
-def critic_values(critic: nn.Module, rollout: Rollout, device: torch.device) -> np.ndarray:
-    """[n] what a critic makes of each observation together with its state."""
-    inputs = rollout.log.observations, rollout.log.secrets
-    with torch.inference_mode():
-        parts = [critic(*(torch.from_numpy(each[at]).to(device) for each in inputs)) for _, at in rollout.chunks()]
-    return torch.cat(parts).cpu().numpy()

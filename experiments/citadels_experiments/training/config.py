@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
@@ -155,9 +155,6 @@ class Evaluations(Settings):
 class TrainConfig(BotSettings):
     """Everything about a run. docs/training.md explains each key."""
 
-    # Results against these show how a network does against an opponent that it never met.
-    UNSEEN_TYPES: ClassVar[tuple[str, ...]] = ("mcts",)
-
     version: int = 1
     seed: NonNegativeInt = 0
     samples: PositiveInt = Field(10_000_000, le=MAX_SAMPLES)
@@ -239,7 +236,7 @@ class TrainConfig(BotSettings):
         if not self.opponents():
             raise ValueError("league: at least one share must be above 0")
         for name in self.trained_with():
-            if describe(self._agent(name))["type"] in self.UNSEEN_TYPES and not self.allow_mcts:
+            if describe(self._agent(name))["type"] == "mcts" and not self.allow_mcts:
                 raise ValueError(
                     f"{name!r} is kept out of training, so that it stays an unseen opponent. "
                     "`allow_mcts: true` lets it in"
@@ -308,4 +305,4 @@ class TrainConfig(BotSettings):
         return identity if is_as_before else identity | {"merged_tables": True}
 
     def _agent(self, name: str) -> Any:
-        return {"type": self.agents[name].type, **self.agents[name].parameters} if name in self.agents else name
+        return dict(self.agents[name]) if name in self.agents else name

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from citadels_agents.networks.listed_policy import PADDING_LOGIT, listed_policy
+from citadels_agents.networks.listed_policy import listed_policy
 from citadels_agents.networks.outputs import memory_size, run_network
 from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.acting import Actor
@@ -19,10 +19,6 @@ from citadels_agents.networks.sparse.tracing import own_outputs
 from citadels_env import CompiledBot
 
 _LEAST_EXPONENT = -80  # `exp` is many times slower where it underflows
-
-
-def log_softmax(logits: Tensor, is_legal: Tensor) -> Tensor:
-    return torch.where(is_legal, logits, PADDING_LOGIT).log_softmax(dim=1)
 
 
 def kl_divergence(log_policy: Tensor, other: Tensor) -> Tensor:

@@ -17,7 +17,7 @@ from citadels_agents.networks.cpu_threads import kernel_threads, torch_threads
 from citadels_agents.networks.critic import PrivilegedCritic
 from citadels_agents.networks.model import load_weights, weights_of
 from citadels_experiments.errors import RunError, UserError, users_mistake
-from citadels_experiments.training.collector import Collector, critic_values
+from citadels_experiments.training.collector import Collector
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.evaluation import Evaluation, evaluate
 from citadels_experiments.training.first_model import device_for, first_model
@@ -235,6 +235,14 @@ class Trainer:
             # To seed every kind of device takes a millisecond.
             (torch.default_generator if self.processes.device.type == "cpu" else torch).manual_seed(_seed_from(rng))
             yield rng
+
+
+def critic_values(critic: torch.nn.Module, rollout: Rollout, device: torch.device) -> np.ndarray:
+    """[n] what a critic makes of each observation together with its state."""
+    inputs = rollout.log.observations, rollout.log.secrets
+    with torch.inference_mode():
+        parts = [critic(*(torch.from_numpy(each[at]).to(device) for each in inputs)) for _, at in rollout.chunks()]
+    return torch.cat(parts).cpu().numpy()
 
 
 def _copy_of(policy: Policy) -> Policy:

@@ -1,15 +1,15 @@
 """The time limit of a user's compiled bot, which plays inside our loops, where no referee can stand in between."""
 
-import threading
 import time
 import zlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import Any, TypeVar
 
 import numpy as np
 
 from citadels_agents.seats import BotError
+from citadels_experiments._support.background import in_background
 
 Result = TypeVar("Result")
 
@@ -26,19 +26,13 @@ def watched(bots: Sequence[Any], games: np.ndarray, work: Callable[[], Result]) 
     if not bots:
         return work()
     seconds, names = max(bot.move_seconds for bot in bots), " or ".join(sorted({bot.bot_name for bot in bots}))
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(BotError.raised(error, names))
-
-    threading.Thread(target=run, daemon=True).start()
+    future = in_background(work)
     seen, moved = None, time.monotonic()
     while not wait([future], timeout=min(seconds, 1.0) / 2).done:
         if (now := zlib.crc32(games.view(np.uint8).data)) != seen:
             seen, moved = now, time.monotonic()
         elif time.monotonic() - moved > seconds:
             raise BotError("timeout", f"took longer than the time limit of {seconds:g} s", bot=names)
+    if error := future.exception():
+        raise BotError.raised(error, names)
     return future.result()

@@ -8,6 +8,7 @@ from citadels_env import Game
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import Collector, Policy, Seating, evaluate
 from citadels_experiments.training import collector as collector_module
+from citadels_experiments.training.trainer import critic_values
 from citadels_experiments.training.view_seats import ViewSeats
 from tests.agents.networks.models import model_with_logits, random_model
 
@@ -151,7 +152,8 @@ def test_a_privileged_critic_sets_the_values_and_never_the_actions(policy):
     def count_secrets(observations, states):
         return states.sum(dim=1)
 
-    informed = collector.collect(policy, 60, np.random.default_rng(0), critic=count_secrets)
+    informed = collector.collect(policy, 60, np.random.default_rng(0))
+    informed.values = critic_values(count_secrets, informed, policy.device)
     assert informed.values == pytest.approx(informed.states.sum(axis=1), rel=1e-5)
     assert informed.values.min() > 0
     assert np.array_equal(informed.observations, plain.observations)

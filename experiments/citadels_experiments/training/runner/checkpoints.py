@@ -1,10 +1,12 @@
 """The checkpoint file: all the state of a run, as named arrays and a JSON header."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from citadels_agents.networks.model import MODEL_FORMAT
 from citadels_agents.networks.tensor_files import TensorFileError, TensorFormat
 from citadels_env import ENV_VERSION
 from citadels_experiments.errors import UserError, users_mistake
@@ -34,3 +36,10 @@ def read_checkpoint(path: Path, config: TrainConfig) -> tuple[dict[str, Any], di
     if differing := [key for key in now | stored if key != "samples" and stored.get(key) != now.get(key)]:
         raise UserError(f"{path} was made with another config: it differs in {', '.join(differing)}")
     return header, state
+
+
+def samples_of(model: Path) -> int:
+    """How many this model was trained on, or -1 if its file is missing or damaged."""
+    with suppress(TensorFileError):
+        return int(MODEL_FORMAT.read(model)[0]["origin"].get("samples", 0))
+    return -1

@@ -5,7 +5,6 @@ import torch
 
 from citadels_agents.networks.outputs import run_network
 from citadels_experiments.solving import is_small, network_nash_conv
-from citadels_experiments.training.policy import log_softmax
 from citadels_experiments.training.trainer import Trainer
 
 
@@ -21,6 +20,6 @@ def nash_conv_of(trainer: Trainer) -> float:
     def probabilities(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         with torch.inference_mode():
             logits = run_network(policy.network, policy.tensor(observations), None).logits
-            return log_softmax(logits, policy.tensor(masks != 0)).exp().cpu().numpy()
+            return logits.masked_fill(policy.tensor(masks == 0), -torch.inf).log_softmax(dim=1).exp().cpu().numpy()
 
     return network_nash_conv(probabilities, trainer.config.encoding, table)

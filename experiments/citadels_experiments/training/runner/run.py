@@ -11,17 +11,20 @@ import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from citadels_agents.model_files import MODEL_FILE
-from citadels_agents.networks.model import MODEL_FORMAT
-from citadels_agents.networks.tensor_files import TensorFileError
 from citadels_experiments.errors import UserError
 from citadels_experiments.runs import Run
 from citadels_experiments.runs.inputs import Inputs
-from citadels_experiments.runs.output_folder import RUN_FILE, read_run
+from citadels_experiments.runs.output_folder import identity_of
 from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.first_model import device_for
 from citadels_experiments.training.processes import Membership, join_processes
-from citadels_experiments.training.runner.checkpoints import CHECKPOINT_FILE, CHECKPOINT_FORMAT, read_checkpoint
+from citadels_experiments.training.runner.checkpoints import (
+    CHECKPOINT_FILE,
+    CHECKPOINT_FORMAT,
+    read_checkpoint,
+    samples_of,
+)
 from citadels_experiments.training.runner.curves import NASH_CONV, WIN_RATE, Curves, curves_in
 from citadels_experiments.training.runner.exact import can_be_exact, nash_conv_of
 from citadels_experiments.training.runner.opening import open_opponent, open_trainer
@@ -117,7 +120,7 @@ class _Steps:
         except (KeyError, RuntimeError, ValueError) as error:
             raise UserError(f"{path} does not fit this run's network: {error}") from error
         self.saved, self._curves = trainer.samples, curves_in(header, self._folder)
-        if processes.leads and _samples_of(self._folder / MODEL_FILE) < self.saved:
+        if processes.leads and samples_of(self._folder / MODEL_FILE) < self.saved:
             trainer.model.save(self._folder / MODEL_FILE, **self._origin() | {"config": header["config"]})
         self.owed = [name for name in self._evaluations if name in header.get("owed_evaluations", ())]
         if trainer.finished:
@@ -201,15 +204,7 @@ class _Steps:
         return {**self._made_by, "config": self._config.model_dump(mode="json"), "samples": self._trainer.samples}
 
 
-def _samples_of(model: Path) -> int:
-    """-1 if the file is missing or damaged."""
-    with suppress(TensorFileError):
-        return int(MODEL_FORMAT.read(model)[0]["origin"].get("samples", 0))
-    return -1
-
-
 def _first_length(config: TrainConfig, folder: Path) -> dict[str, int]:
     """A run that is extended keeps its folder, which is bound to the length that it began with."""
-    identity = read_run(folder)["identity"] if os.path.isfile(folder / RUN_FILE) else None
-    samples = identity.get("samples") if isinstance(identity, dict) else None
+    samples = (identity_of(folder) or {}).get("samples")
     return {"samples": min(samples, config.samples)} if isinstance(samples, int) else {}
