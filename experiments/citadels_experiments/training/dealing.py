@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.training.loops import Ending, Terms
+from citadels_experiments.training.loops import GameEnding, Terms
 from citadels_experiments.training.seating import SeatingPlan
 from citadels_experiments.training.watchdog import has_time_limit, watched
 
@@ -20,7 +20,7 @@ class Deals:
     def __init__(self, plan: SeatingPlan, terms: Terms, most: int) -> None:
         self.plan, self.terms, self.roster = plan, terms, plan.roster()
         self.order = np.random.default_rng(terms.seed).permutation(len(plan.rows))
-        self.endings = np.zeros(most, Ending.dtype)
+        self.endings = np.zeros(most, GameEnding.dtype)
         self.timed = [bot for bot in plan.compiled if has_time_limit(bot)]
         self.arguments = terms, plan.rows, self.order, self.roster.bots, self.roster.parameters, self.endings
         """Those with which the loops that deal begin."""

@@ -43,7 +43,7 @@ class Terms(Record):
     score_bonus: float = field(np.float64)
 
 
-class Row(Record):
+class SeatingRow(Record):
     setup: Setup = field(Setup)
     bot: list[int] = field(np.int16, MAX_SEATS)
 
@@ -54,7 +54,7 @@ class GameInPlay(Record):
     number: int = field(np.int64)
 
 
-class Ending(Record):
+class GameEnding(Record):
     winner: int = field(np.int8)
     truncated: bool = field(np.bool_)
     score: list[float] = field(np.float32, MAX_SEATS)
@@ -78,9 +78,9 @@ class Left(Code):
     SAMPLES = 1
 
 
-Rows = Annotated[Any, array_of(Row)]
+Rows = Annotated[Any, array_of(SeatingRow)]
 Games = Annotated[Any, array_of(GameInPlay)]
-Endings = Annotated[Any, array_of(Ending)]
+Endings = Annotated[Any, array_of(GameEnding)]
 Samples = Annotated[Any, array_of(Sample)]
 Matrix = Annotated[Any, array_of(np.float32, 2)]  # a sparse observation is int16s, passed as half as many floats
 Actions = Annotated[Any, array_of(np.int16)]

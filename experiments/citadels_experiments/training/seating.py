@@ -11,7 +11,7 @@ from citadels_env import GameOptions
 from citadels_env.bot_api import MAX_SEATS
 from citadels_env.compiled_bots import Roster
 from citadels_env.loop_api import NO_BOT
-from citadels_experiments.training.loops import Row
+from citadels_experiments.training.loops import SeatingRow
 from citadels_experiments.training.policy import Policy
 
 LEARNER = -1
@@ -53,7 +53,7 @@ class SeatingPlan:
         self.asked = [bot for bot in everyone if not _is_compiled(bot)]
         """Those that Python must ask."""
         self.choosers = np.full(self.learns.shape, LEARNER)  # [row, seat] an index into `asked`
-        self.rows = np.zeros(len(seatings), Row.dtype)
+        self.rows = np.zeros(len(seatings), SeatingRow.dtype)
         self.rows["bot"] = NO_BOT
 
         places = {id(bot): (self.rows["bot"], index) for index, bot in enumerate(self.compiled)}
