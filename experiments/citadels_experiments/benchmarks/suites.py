@@ -121,6 +121,7 @@ def learning(effort: Effort) -> Iterator[Row]:
 
     yield from learning.compare(quick=effort == QUICK)
     yield learning.two_threads(effort)
+    yield learning.two_threads(effort, overlap=True)
     yield learning.network_table(effort)
 
 
