@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from citadels_experiments.errors import users_mistake
-from citadels_experiments.training.loops import GameEnding, Terms
+from citadels_experiments.training.loops import GameEnding, Terms, deal, move, play_alone
 from citadels_experiments.training.seating import SeatingPlan
 from citadels_experiments.training.watchdog import has_time_limit, watched
 
@@ -22,6 +22,8 @@ class Deals:
         self.order = np.random.default_rng(terms.seed).permutation(len(plan.rows))
         self.endings = np.zeros(most, GameEnding.dtype)
         self.timed = [bot for bot in plan.compiled if has_time_limit(bot)]
+        for loop in (deal, move, play_alone) if self.timed else ():
+            loop.address  # noqa: B018 (compiles it now, as that is not the bots' time)
         self.arguments = terms, plan.rows, self.order, self.roster.bots, self.roster.parameters, self.endings
         """Those with which the loops that deal begin."""
 

@@ -1,7 +1,6 @@
 """The time limit of a user's compiled bot, which plays inside our loops, where no referee can stand in between."""
 
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from typing import Any, TypeVar
@@ -29,7 +28,7 @@ def watched(bots: Sequence[Any], games: np.ndarray, work: Callable[[], Result]) 
     future = in_background(work)
     seen, moved = None, time.monotonic()
     while not wait([future], timeout=min(seconds, 1.0) / 2).done:
-        if (now := zlib.crc32(games.view(np.uint8).data)) != seen:
+        if (now := (games["number"].tolist(), games["state"]["tally"]["steps"].tolist())) != seen:
             seen, moved = now, time.monotonic()
         elif time.monotonic() - moved > seconds:
             raise BotError("timeout", f"took longer than the time limit of {seconds:g} s", bot=names)
