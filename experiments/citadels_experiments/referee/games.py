@@ -87,7 +87,7 @@ class Referee:
         agents = [self.agents(lane, fixture) for lane, fixture in enumerate(fixtures)]
         seed_globals("game", fixtures[0].seed)
         untouched = state_of_globals() if self.has_users and len(fixtures) > 1 else None
-        tables = []
+        tables: list[RefereedGame] = []
 
         def require_no_draw() -> None:
             if untouched and state_of_globals() != untouched:
