@@ -47,6 +47,7 @@ def run(
         and plan.rows[0] + plan.rows[plan.layers] <= np.iinfo(np.int16).max
         and actions == ACTIONS
         and is_cpu_float(weights)
+        and weights.shape == (plan.weights,)
         and (observations.shape[1:], observations.dtype) == ((sparse_layout.LENGTH,), torch.int16)
         and (units is None or (is_cpu_float(units) and units.shape == (count, plan.width[plan.layers])))
         and (wanted is None or (wanted.ndim, len(wanted), wanted.dtype) == (2, count, torch.int64))
