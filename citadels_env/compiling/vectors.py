@@ -59,8 +59,7 @@ def _emit_load_halves(context: Any, builder: Any, signature: Any, args: Any) -> 
     words = ir.VectorType(_INT, BLOCK // 2)
     halves = _pointer(context, builder, args[0], args[1], ir.VectorType(ir.IntType(16), BLOCK), _HALVES)
     pairs = builder.bitcast(builder.load(halves, align=2), words)
-    low, high = builder.shl(pairs, words(16)), builder.and_(pairs, words(-(2**16)))
-    return builder.bitcast(builder.shuffle_vector(low, high, _lanes(0, BLOCK)), _VECTOR)
+    return builder.bitcast(builder.shuffle_vector(builder.shl(pairs, words(16)), pairs, _lanes(0, BLOCK)), _VECTOR)
 
 
 def _repeated(builder: Any, value: Any, vector: Any) -> Any:
@@ -179,7 +178,8 @@ def _floats_at(_: Any, address: Any, size: Any) -> Any:
 def _load_interpreted(array: Any, start: int) -> Any:
     block = array[start : start + BLOCK]
     if array.dtype == np.uint16:
-        return (block.reshape(-1, 2).T.ravel().astype(np.uint32) << 16).view(np.float32)
+        pairs = block.view(np.uint32)
+        return np.concatenate([pairs << 16, pairs]).view(np.float32)
     return block.copy()
 
 
@@ -205,7 +205,8 @@ zeros: Any = (lambda: np.zeros(BLOCK, np.float32)) if INTERPRETED else _zeros
 load: Any = _load_interpreted if INTERPRETED else _load
 """`load(array, start)` reads a block from a float32 array, and `store(array, start, block)` writes one.
 
-It also reads bfloat16s, held as uint16s. There the halves of a block take turns, so that widening them mixes no lanes.
+From uint16s it reads floats of 16 bits, two to a word, with one shift. A word's low half is a bfloat16 in the first
+half of the block. The whole word, as a float32, is that lane of the second half.
 """
 
 store: Any = _store_interpreted if INTERPRETED else _store

@@ -1,19 +1,19 @@
-"""The features of a view. Each function appends to a list of `n` numbers, and returns its new length."""
+"""The features of a view. Each function appends to a list of `n` facts, and returns its new length."""
 
-from citadels_env.compiling import bit, bits, has_bit, jit, popcount
+from citadels_env.compiling import Ints, bit, bits, has_bit, jit, popcount
 from citadels_env.engine.cards import ALL_UNIQUES, BUILD_LIMIT, NO_CHARACTER, NO_DISTRICT, TYPE
 from citadels_env.engine.cities import cost_of
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.rules import construction
 from citadels_env.engine.sparse import layout as part
-from citadels_env.engine.sparse.layout import LEAD, STANDINGS, Numbers, put
+from citadels_env.engine.sparse.layout import LEAD, STANDINGS, put
 from citadels_env.engine.sparse.survey import Survey, income_from, reach
 from citadels_env.engine.state import TUCKED, State
 from citadels_env.engine.table import offset_between, seat_after
 
 
 @jit
-def _table(g: State, seat: int, survey: Survey, out: Numbers) -> int:
+def _table(g: State, seat: int, survey: Survey, out: Ints) -> int:
     n = put(out, 0, part.DECISION, g.decision, seat == g.actor)
     n = put(out, n, part.PLAYERS, 0, g.players)
     n = put(out, n, part.ROUND, 0, g.round_number)
@@ -29,7 +29,7 @@ def _table(g: State, seat: int, survey: Survey, out: Numbers) -> int:
 
 
 @jit
-def _mark(g: State, seat: int, mark: int, ranks: int, out: Numbers, n: int) -> int:
+def _mark(g: State, seat: int, mark: int, ranks: int, out: Ints, n: int) -> int:
     for rank in bits(ranks & g.ranks):
         n = put(out, n, part.MARK, mark, rank)
         n = put(out, n, part.OWN_MARK, 0, mark, has_bit(g.secrets.characters[seat], rank))
@@ -37,7 +37,7 @@ def _mark(g: State, seat: int, mark: int, ranks: int, out: Numbers, n: int) -> i
 
 
 @jit
-def _characters(g: State, seat: int, survey: Survey, out: Numbers, n: int) -> int:
+def _characters(g: State, seat: int, survey: Survey, out: Ints, n: int) -> int:
     now, secrets = g.now, g.secrets
     for rank in bits(g.ranks):
         n = put(out, n, part.CHARACTER, g.cast[rank], survey.whereabouts[rank])
@@ -52,7 +52,7 @@ def _characters(g: State, seat: int, survey: Survey, out: Numbers, n: int) -> in
 
 
 @jit
-def _turn(g: State, seat: int, survey: Survey, out: Numbers, n: int) -> int:
+def _turn(g: State, seat: int, survey: Survey, out: Ints, n: int) -> int:
     turn = g.turn
     if turn.character == NO_CHARACTER:
         return n
@@ -69,7 +69,7 @@ def _turn(g: State, seat: int, survey: Survey, out: Numbers, n: int) -> int:
 
 
 @jit
-def _pending(g: State, out: Numbers, n: int) -> int:
+def _pending(g: State, out: Ints, n: int) -> int:
     pending = g.pending
     n = put(out, n, part.PENDING, 0, pending.price, pending.price > 0)
     n = put(out, n, part.PENDING, 1, pending.left, pending.left > 0)
@@ -83,7 +83,7 @@ def _pending(g: State, out: Numbers, n: int) -> int:
 
 
 @jit
-def _hand(g: State, seat: int, survey: Survey, out: Numbers, n: int) -> int:
+def _hand(g: State, seat: int, survey: Survey, out: Ints, n: int) -> int:
     gold, types, added = g.gold[seat], survey.types[seat], 0
     for district in bits(g.piles[seat].kinds & ALL_UNIQUES):
         n = put(out, n, part.HAND_UNIQUE, 0, district)
@@ -109,7 +109,7 @@ def _roles(g: State, seat: int, other: int) -> int:
 
 
 @jit
-def _seat(g: State, seat: int, other: int, survey: Survey, out: Numbers, n: int) -> int:
+def _seat(g: State, seat: int, other: int, survey: Survey, out: Ints, n: int) -> int:
     standing, is_rival = min(survey.standing[other], STANDINGS - 1), other != seat
     gold, cards, missing = g.gold[other], g.piles[other].total, survey.missing[other]
     n = put(out, n, part.GOLD, standing, gold)
@@ -138,7 +138,7 @@ def _seat(g: State, seat: int, other: int, survey: Survey, out: Numbers, n: int)
 
 
 @jit
-def list_features(g: State, seat: int, survey: Survey, out: Numbers) -> int:
+def list_features(g: State, seat: int, survey: Survey, out: Ints) -> int:
     n = _table(g, seat, survey, out)
     n = _characters(g, seat, survey, out, n)
     n = _turn(g, seat, survey, out, n)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from citadels_env.compiling import Code, array_of, jit
+from citadels_env.compiling import Code, Ints, array_of, jit
 from citadels_env.engine.actions import ACTION_COUNT, MAX_SEATS
 from citadels_env.engine.cards import CHARACTERS, DISTRICTS, RANKS, TYPES
 from citadels_env.engine.codes import Decision, Switch
@@ -113,8 +113,17 @@ SIZE = _count()
 
 
 @jit
-def put(out: Numbers, n: int, part: Part, row: int, column: int, holds: bool = True) -> int:
-    """Append a number to a list of `n`, if it holds, and return the new length. A branch would be mispredicted."""
+def put(out: Ints, n: int, part: Part, row: int, column: int, holds: bool = True) -> int:
+    """Append a fact to a list of `n`, if it holds, and return the new length. A branch would be mispredicted.
+
+    The fact is noted as its column, the part's last column and the row's first number. `number_of` does the rest,
+    which costs less for a whole list at once.
+    """
     first, rows, columns = part
-    out[min(n, LENGTH - 1)] = first + min(row, rows - 1) * columns + max(0, min(column, columns - 1))
+    out[n] = (column << 32) + ((columns - 1) << 16) + first + min(row, rows - 1) * columns
     return n + holds
+
+
+@jit
+def number_of(note: int) -> int:
+    return (note & 0xFFFF) + max(0, min(note >> 32, note >> 16 & 0xFFFF))

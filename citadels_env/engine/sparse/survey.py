@@ -7,15 +7,16 @@ import numpy as np
 from citadels_env.compiling import Record, bit, bits, field, has_bit, highest, jit, popcount
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import INCOME_TYPE, NO_TYPE, OF_TYPE, RANKS, TYPES
-from citadels_env.engine.cities import cost_of
 from citadels_env.engine.districts import gathering, points
+from citadels_env.engine.numbers import DIGITS
 from citadels_env.engine.piles import count_among
 from citadels_env.engine.rules import completion, construction, scoring
 from citadels_env.engine.sparse.layout import Whereabouts
 from citadels_env.engine.state import State
-from citadels_env.engine.table import characters_each, offset_between, seat_after
+from citadels_env.engine.table import characters_each, offset_between, opponents
 
 _DEAREST = 40  # above any price, and within the bits of an integer
+_NO_RIVAL = -(2**31)  # below any strength
 
 
 class Survey(Record):
@@ -25,6 +26,7 @@ class Survey(Record):
     of_type: Any = field(np.int32, MAX_SEATS, TYPES)  # districts in the city
     cheapest: list[int] = field(np.int32, MAX_SEATS)  # the lowest cost in the city
     place: list[int] = field(np.int32, MAX_SEATS)  # in this round's draft
+    strength: list[int] = field(np.int32, MAX_SEATS)
     standing: list[int] = field(np.int32, MAX_SEATS)  # 0 for the observer, 1 for its strongest rival, and so on
     leader: int = field(np.int64)  # the seat of that rival
     hiding: int = field(np.int64)  # bits: the seats that have a character still to show
@@ -49,17 +51,25 @@ def reach(survey: Survey, gold: int) -> int:
 
 
 @jit
+def _least_cost(g: State, districts: int) -> int:
+    """Found a binary digit at a time, with no loop to mispredict. For no districts, it is the highest there can be."""
+    least = 0
+    for digit in range(DIGITS - 1, -1, -1):
+        cheaper = districts & ~g.numbers.cost.with_digit[digit]
+        least, districts = 2 * least + (cheaper == 0), cheaper if cheaper else districts
+    return least
+
+
+@jit
 def _survey_city(g: State, seat: int, owner: int, survey: Survey) -> None:
     unseen = 0 if owner == seat else points.secret_vault(g, owner)
     survey.points[owner] = scoring.score(g, owner) - unseen
     survey.missing[owner] = completion.missing(g, owner)
-    types, cheapest = 0, _DEAREST
+    types = 0
     for kind in range(TYPES):
         survey.of_type[owner, kind] = count = count_among(g.city[owner], OF_TYPE[kind])
         types |= (count > 0) << kind
-    for district in bits(g.city[owner].kinds):
-        cheapest = min(cheapest, cost_of(g, district))
-    survey.types[owner], survey.cheapest[owner] = types, cheapest
+    survey.types[owner], survey.cheapest[owner] = types, _least_cost(g, g.city[owner].kinds)
     survey.place[owner] = offset_between(g, g.now.slot_seat[1] if g.now.drafted else g.crown, owner)
     survey.hiding |= (popcount(g.now.revealed[owner]) < characters_each(g)) << owner
 
@@ -74,11 +84,14 @@ def _strength(g: State, seat: int, rival: int, survey: Survey) -> int:
 @jit
 def _rank_rivals(g: State, seat: int, survey: Survey) -> None:
     survey.standing[seat], survey.best_points, survey.least_missing = 0, 0, _DEAREST
-    for offset in range(1, g.players):
-        rival = seat_after(g, seat, offset)
-        standing, strength = 1, _strength(g, seat, rival, survey)
-        for other in range(1, g.players):
-            standing += _strength(g, seat, seat_after(g, seat, other), survey) > strength
+    for other in range(MAX_SEATS):
+        survey.strength[other] = _NO_RIVAL
+    for rival in bits(opponents(g, seat)):
+        survey.strength[rival] = _strength(g, seat, rival, survey)
+    for rival in bits(opponents(g, seat)):
+        standing = 1
+        for other in range(MAX_SEATS):
+            standing += survey.strength[other] > survey.strength[rival]
         survey.standing[rival] = standing
         survey.leader = rival if standing == 1 else survey.leader
         survey.best_points = max(survey.best_points, survey.points[rival])

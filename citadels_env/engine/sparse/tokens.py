@@ -1,6 +1,6 @@
-"""The tokens of a legal action. Each function appends to a list of `n` numbers, and returns its new length."""
+"""The tokens of a legal action. Each function appends to a list of `n` facts, and returns its new length."""
 
-from citadels_env.compiling import Code, bits, has_bit, jit, popcount
+from citadels_env.compiling import Code, Ints, bits, has_bit, jit, popcount
 from citadels_env.engine.actions import ARGUMENT, GATHER_GOLD, TAKE_INCOME, VERB, Verb
 from citadels_env.engine.cards import BUILD_LIMIT, RANK, TYPE, TYPES, mask_of
 from citadels_env.engine.cities import cost_of, points_of
@@ -8,7 +8,7 @@ from citadels_env.engine.codes import Decision
 from citadels_env.engine.piles import copies
 from citadels_env.engine.rules import construction, resources, targeting
 from citadels_env.engine.sparse import layout as part
-from citadels_env.engine.sparse.layout import LEAD, Numbers, put
+from citadels_env.engine.sparse.layout import LEAD, put
 from citadels_env.engine.sparse.survey import Survey, income_from, reach
 from citadels_env.engine.state import State
 from citadels_env.engine.table import seat_after
@@ -28,7 +28,7 @@ class Use(Code):
 
 
 @jit
-def _pick(g: State, survey: Survey, character: int, out: Numbers, n: int) -> int:
+def _pick(g: State, survey: Survey, character: int, out: Ints, n: int) -> int:
     seat, rank, later = g.actor, RANK[character], 0
     income = income_from(g, survey, seat, character)
     for slot in range(g.now.slot + 1, g.now.slots):
@@ -44,7 +44,7 @@ def _pick(g: State, survey: Survey, character: int, out: Numbers, n: int) -> int
 
 
 @jit
-def _name(g: State, survey: Survey, character: int, out: Numbers, n: int) -> int:
+def _name(g: State, survey: Survey, character: int, out: Ints, n: int) -> int:
     holders, richest, gold = survey.holders[RANK[character]], 0, 0
     n = put(out, n, part.NAME_WHERE, survey.whereabouts[RANK[character]], popcount(holders))
     for rival in bits(holders):
@@ -56,7 +56,7 @@ def _name(g: State, survey: Survey, character: int, out: Numbers, n: int) -> int
 
 
 @jit
-def _card(g: State, survey: Survey, use: int, district: int, price: int, out: Numbers, n: int) -> int:
+def _card(g: State, survey: Survey, use: int, district: int, price: int, out: Ints, n: int) -> int:
     seat, kind = g.actor, TYPE[district]
     n = put(out, n, part.CARD_PRICE, use, price)
     n = put(out, n, part.CARD_TYPE, TYPES * use + kind, survey.of_type[seat, kind])
@@ -69,7 +69,7 @@ def _card(g: State, survey: Survey, use: int, district: int, price: int, out: Nu
 
 
 @jit
-def _build(g: State, survey: Survey, district: int, out: Numbers, n: int) -> int:
+def _build(g: State, survey: Survey, district: int, out: Ints, n: int) -> int:
     seat = g.actor
     n = _card(g, survey, Use.BUILD, district, construction.price(g, seat, district), out, n)
     lead = survey.points[seat] + points_of(g, district) - survey.best_points
@@ -77,7 +77,7 @@ def _build(g: State, survey: Survey, district: int, out: Numbers, n: int) -> int
 
 
 @jit
-def _target(g: State, survey: Survey, district: int, beautified: bool, out: Numbers, n: int) -> int:
+def _target(g: State, survey: Survey, district: int, beautified: bool, out: Ints, n: int) -> int:
     is_attack = g.decision == Decision.RANK8_DISTRICT
     owner = g.pending.seat if is_attack or g.decision == Decision.ARMORY_DISTRICT else g.actor
     price = targeting.price(g, owner, district, beautified) if is_attack else cost_of(g, district, beautified)
@@ -87,7 +87,7 @@ def _target(g: State, survey: Survey, district: int, beautified: bool, out: Numb
 
 
 @jit
-def _seat(g: State, survey: Survey, other: int, out: Numbers, n: int) -> int:
+def _seat(g: State, survey: Survey, other: int, out: Ints, n: int) -> int:
     n = put(out, n, part.SEAT_STANDING, survey.standing[other], has_bit(survey.hiding, other))
     n = put(out, n, part.SEAT_FACT, 0, g.gold[other])
     n = put(out, n, part.SEAT_FACT, 1, g.piles[other].total)
@@ -98,12 +98,12 @@ def _seat(g: State, survey: Survey, other: int, out: Numbers, n: int) -> int:
 
 
 @jit
-def _gain(g: State, survey: Survey, gold: int, out: Numbers, n: int) -> int:
+def _gain(g: State, survey: Survey, gold: int, out: Ints, n: int) -> int:
     return put(out, n, part.GAIN, reach(survey, g.gold[g.actor]), reach(survey, g.gold[g.actor] + gold))
 
 
 @jit
-def list_facts(g: State, survey: Survey, action: int, out: Numbers, n: int) -> int:
+def list_facts(g: State, survey: Survey, action: int, out: Ints, n: int) -> int:
     verb, argument = VERB[action], ARGUMENT[action]
     if verb == Verb.PICK or verb == Verb.DISCARD:
         return _pick(g, survey, argument, out, n)

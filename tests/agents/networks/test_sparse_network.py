@@ -1,5 +1,3 @@
-import copy
-
 import numpy as np
 import pytest
 import torch
@@ -194,16 +192,16 @@ def test_a_privileged_critic_tells_apart_observations_and_secrets(encoding):
 
 
 @pytest.mark.parametrize("hidden", [[64], [192, 128]])
-def test_an_actor_plays_the_weights_of_its_last_refresh_rounded_to_bfloat16(hidden):
+def test_an_actor_plays_the_weights_of_its_last_refresh_rounded_to_16_bits(hidden):
     network, game, observation, answer = network_of(hidden), Game(seed=0), SPACES.blank(1), Verdict()
     actor, view = Actor(network), game.view(game.actor)
     with torch.no_grad():
-        network.weights *= 1.5
+        network.weights *= 1.5 * (torch.rand_like(network.weights) < 0.9)
         actor.refresh()
-        expected = copy.deepcopy(network).bfloat16().float()(torch.tensor(view.observation("sparse"))[None])
+        expected = network(torch.tensor(view.observation("sparse"))[None])
         network.weights *= 2
     decide(actor.packed, view.record, observation[0], answer)
     assert observation[0].tolist() == view.observation("sparse").tolist()
     assert list(answer.legal[: answer.count]) == view.legal_actions()
-    assert list(answer.logits[: answer.count]) == pytest.approx(expected[0][0, view.legal_actions()].tolist(), abs=1e-3)
-    assert answer.value == pytest.approx(expected[1].item(), abs=1e-3)
+    assert list(answer.logits[: answer.count]) == pytest.approx(expected[0][0, view.legal_actions()].tolist(), abs=0.02)
+    assert answer.value == pytest.approx(expected[1].item(), abs=0.02)

@@ -1,6 +1,6 @@
 """A sparse network as it plays the games that it learns from.
 
-Its weights are rounded to bfloat16, since reading them is the cost. That moves a logit by about a thousandth.
+Its weights are rounded to 16 bits, since reading them is the cost. That moves a logit by about a thousandth.
 """
 
 from typing import Annotated, Any
@@ -19,7 +19,9 @@ from citadels_env.compiling.scratch import laid_over
 from citadels_env.compiling.vectors import BLOCK
 
 _Words = Annotated[Any, array_of(np.uint32)]
-_HALF_STEP = 2**15  # of bfloat16, in the bits of a float32
+# These are bits of a float32.
+_HALF_STEP = 2**15  # of a bfloat16
+_LARGE_ENOUGH, _TINY = 0x70000000, 0x10000000  # What is under 2^-95 becomes that, since subnormal numbers are slow.
 _evaluate, _plan_of = evaluator(Halves), laid_over(LayerPlan)
 
 
@@ -46,10 +48,12 @@ class Actor:
 
 @entry
 def _round(floats: _Words, pairs: _Words) -> None:
+    """A word's low half is one weight. Its high half is chosen so that the whole word comes nearest to another."""
     for at in range(0, len(floats), BLOCK):
         low, high, out = floats[at:], floats[at + BLOCK // 2 :], pairs[at // 2 :]
         for lane in range(BLOCK // 2):
-            out[lane] = (low[lane] + _HALF_STEP) >> 16 | (high[lane] + _HALF_STEP) & 0xFFFF0000
+            tail, wanted = (low[lane] + _HALF_STEP) >> 16, high[lane] if high[lane] & _LARGE_ENOUGH else _TINY
+            out[lane] = (wanted - tail + _HALF_STEP) & 0xFFFF0000 | tail
 
 
 @entry

@@ -15,13 +15,11 @@ from citadels_agents.networks.sparse.kernels import (
     Matrix,
     Observations,
     Vector,
-    add_rows,
-    add_to_rows,
+    back_through_dots,
     dot_row,
     fetch_observation,
     fetch_row,
     first_outside,
-    zero,
 )
 from citadels_agents.networks.sparse.plan import LayerPlan
 from citadels_env.bot_api import sparse_layout
@@ -34,7 +32,7 @@ Actions = Annotated[Any, array_of(np.int64, 2)]
 
 class _Room(Record):
     by_action: Any = field(np.float32, ACTIONS)
-    rows: Any = field(np.int16, sparse_layout.LENGTH + 1)
+    rows: Any = field(np.int16, sparse_layout.LENGTH + 2)
     scales: Any = field(np.float32, sparse_layout.LENGTH + 1)
 
 
@@ -105,7 +103,7 @@ def backward(
             wipe(by_action)
             for place in range(wanted.shape[1]):
                 if logit_slopes[index, place]:
-                    by_action[wanted[index, place]] += logit_slopes[index, place]
+                    by_action[np.uint64(wanted[index, place])] += logit_slopes[index, place]
         start = first_outside(seen, 0, 1, features)
         count = first_outside(seen, start, features, features + value_row) - start
         for place in range(count):
@@ -113,6 +111,5 @@ def backward(
             action = row if row < ACTIONS else action
             scales[place] = by_action[np.uint64(action)]
         rows[count], scales[count] = value_row, value_slopes[index]
-        zero(unit_slopes[index])
-        add_rows(unit_slopes[index], table, rows, scales, count + 1)
-        add_to_rows(gradient[plan.start[plan.layers] :], units[index], rows, scales, count + 1)
+        rows[count + 1] = -1
+        back_through_dots(units[index], table, rows, scales, unit_slopes[index], gradient[plan.start[plan.layers] :])

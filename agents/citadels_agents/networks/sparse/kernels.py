@@ -26,7 +26,7 @@ from citadels_env.compiling.vectors import (
 
 Vector = Annotated[Any, array_of(np.float32)]
 Numbers = Annotated[Any, array_of(np.int16)]
-Halves = Annotated[Any, array_of(np.uint16)]  # bfloat16s, as `load` reads them
+Halves = Annotated[Any, array_of(np.uint16)]  # floats of 16 bits, as `load` reads them
 Span = Annotated[slice, types.slice2_type]
 Matrix = Annotated[Any, array_of(np.float32, 2)]
 Observations = Annotated[Any, array_of(np.int16, 2)]
@@ -99,25 +99,6 @@ rectified_sum, dot_row = row_readers(Vector)
 
 
 @jit
-def add_rows(out: Vector, table: Vector, rows: Numbers, scales: Vector, count: int) -> None:
-    """Add to `out` some rows of a table, each times its scale."""
-    width = len(out)
-    for at in range(0, in_pairs(width), 2 * BLOCK):
-        low, high = load(out, at), load(out, at + BLOCK)
-        for index in range(count):
-            start, scale = int(rows[index]) * width + at, repeat(scales[index])
-            low = multiply_add(scale, load(table, start), low)
-            high = multiply_add(scale, load(table, start + BLOCK), high)
-        store(out, at, low)
-        store(out, at + BLOCK, high)
-    for at in range(in_pairs(width), width, BLOCK):
-        low = load(out, at)
-        for index in range(count):
-            low = multiply_add(repeat(scales[index]), load(table, int(rows[index]) * width + at), low)
-        store(out, at, low)
-
-
-@jit
 def add_chosen_rows(out: Vector, table: Vector, chosen: int) -> None:
     """Add to `out` those of a table's first 64 rows whose bits are set."""
     width = len(out)
@@ -135,20 +116,22 @@ def add_chosen_rows(out: Vector, table: Vector, chosen: int) -> None:
 
 
 @jit
-def add_to_rows(table: Vector, source: Vector, rows: Numbers, scales: Vector, count: int) -> None:
-    """The transpose of `add_rows`: add `source`, times each scale, to that row of the table."""
-    width = len(source)
-    for at in range(0, in_pairs(width), 2 * BLOCK):
-        low, high = load(source, at), load(source, at + BLOCK)
-        for index in range(count):
-            start, scale = int(rows[index]) * width + at, repeat(scales[index])
-            store(table, start, multiply_add(scale, low, load(table, start)))
-            store(table, start + BLOCK, multiply_add(scale, high, load(table, start + BLOCK)))
-    for at in range(in_pairs(width), width, BLOCK):
-        low = load(source, at)
-        for index in range(count):
-            start = int(rows[index]) * width + at
-            store(table, start, multiply_add(repeat(scales[index]), low, load(table, start)))
+def back_through_dots(
+    units: Vector, table: Vector, rows: Numbers, slopes: Vector, by_units: Vector, by_table: Vector
+) -> None:
+    """Given a loss's `slopes` by `dot_row` for some rows, write its slopes `by_units`, and add to those `by_table`.
+
+    The list of `rows` ends with -1.
+    """
+    width = len(units)
+    for at in range(0, width, BLOCK):
+        block, total, index = load(units, at), zeros(), 0
+        while rows[np.uint64(index)] >= 0:  # LLVM would unroll a counted loop, and mispredict the remainder too.
+            start, slope = int(rows[np.uint64(index)]) * width + at, repeat(slopes[np.uint64(index)])
+            total = multiply_add(slope, load(table, start), total)
+            store(by_table, start, multiply_add(slope, block, load(by_table, start)))
+            index += 1
+        store(by_units, at, total)
 
 
 @jit
