@@ -1,5 +1,6 @@
 import pytest
 
+from citadels_env import Game, Replay
 from citadels_env.common.files import atomic_path, write_atomic
 
 
@@ -9,3 +10,10 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         partial.write_text("ne")
         raise OSError("full")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("result", "old")]
+
+
+def test_a_replay_that_is_saved_under_the_home_folder_loads_by_the_same_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Replay.from_game(Game(7)).save("~/game.json")
+    assert Replay.load("~/game.json").seed == 7
+    assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
