@@ -5,7 +5,7 @@ samples: 8_000_000
 game: {variant: tiny}
 encoding: sparse
 network: {type: sparse, hidden: [64, 64]}
-algorithm: {type: mmd, eta: 10, magnet_rate: 0.002}
+algorithm: {type: mmd}
 
 envs: 512
 rollout: 4096
