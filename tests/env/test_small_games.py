@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from citadels_env import BatchEnv, Game, GameOptions, Replay, citadels_v0
+from citadels_env import BatchEnv, District, Game, GameOptions, Replay, citadels_v0
+from citadels_env.common.names import CHARACTER_NAMES
 from citadels_env.explicit import ExplicitGame
 from citadels_env.game_tree import GameTree
-from tests.env import secrets
+from citadels_env.options import rank_of
+from tests.env import secrets, stress
 from tests.env.random_play import play_on
 
 VARIANTS = ["tiny", "mini"]
@@ -170,3 +172,24 @@ def test_mini_has_two_rounds_and_many_information_sets():
     tree = GameTree(GameOptions(variant="mini"))
     assert len(tree) >= 50_000
     assert tree.view(len(tree) - 1).round == 2
+
+
+def test_random_games_with_any_smaller_cast_keep_every_invariant():
+    rng, played = random.Random(0), 0
+    for seed in range(400):
+        size = rng.randint(3, 8)
+        cast = [
+            rng.choice([name for name in CHARACTER_NAMES if rank_of(name) == rank])
+            for rank in rng.sample(range(1, 9), size)
+        ]
+        options = {"players": rng.randint(2, min(size - 1, 7)), "cast": cast, "uniques": "random", "max_rounds": 4}
+        try:
+            game = Game(seed, **options, house_rules={"cast_size": size, "characters_each": 1})
+        except ValueError:
+            continue
+        played += 1
+        while not game.is_over:
+            world = game.view(rng.randrange(game.players)).sample_world(seed) if rng.random() < 0.1 else game
+            assert stress.find_fault(world.record, np.zeros(len(District), np.int64)) == stress.Fault.NONE
+            game.step(rng.choice(game.legal_actions()))
+    assert played > 250

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from citadels_agents.base import stated_policy
+from citadels_agents.seats import Seat
 from citadels_env import GameOptions, View
 from citadels_env.actions import to_action
 from citadels_env.explicit import lists_chance
@@ -71,12 +72,12 @@ def policy_of(bot: Any, tree: GameTree, advance: Callable[[], None] = lambda: No
 
 def check_acts_by(policy: np.ndarray, bot: Any, tree: GameTree) -> None:
     """Refuse a bot whose moves are too surprising, or too predictable, for its policy, as if it inherited that."""
-    rng, excess, variance = np.random.default_rng(0), 0.0, 1.0
+    seat, rng, excess, variance = Seat(bot, 0, tree.options), np.random.default_rng(0), 0.0, 1.0
     for index in rng.integers(len(tree), size=_MOVES_CHECKED).tolist():
         view, chances = _lead_up_to(bot, tree, index), policy[tree.first[index] : tree.first[index + 1]]
         surprise = -np.log(np.maximum(chances, 1e-30))
         surprise -= chances @ surprise
-        excess += surprise[view.legal_actions().index(to_action(bot.act(view, rng)))]
+        excess += surprise[view.legal_actions().index(seat.answer(view, rng))]
         variance += chances @ surprise**2
     if abs(excess) > 6 * math.sqrt(variance):
         raise UserError("the bot's `act` does not follow its `policy`. Make them agree, or use `--method train`")
