@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from citadels_agents.networks.outputs import memory_size
 from citadels_agents.networks.sparse.network import SparseNetwork
 
 
@@ -22,7 +21,7 @@ def own_outputs(network: nn.Module) -> Own:
     kind = type(network)
     if kind is SparseNetwork:
         return Own(True, True)
-    if not isinstance(network, SparseNetwork) or memory_size(network):
+    if not isinstance(network, SparseNetwork) or bool(getattr(network, "memory_size", 0)):
         return Own(False, False)
     if any(getattr(kind, name) is not getattr(SparseNetwork, name) for name in ("trunk", "heads")):
         return Own(False, False)
