@@ -13,7 +13,8 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
 
 
 def test_a_replay_that_is_saved_under_the_home_folder_loads_by_the_same_path(tmp_path, monkeypatch):
+    replay = Replay.from_game(Game(7))  # while the cache of machine code is in its usual place
     monkeypatch.setenv("HOME", str(tmp_path))
-    Replay.from_game(Game(7)).save("~/game.json")
+    replay.save("~/game.json")
     assert Replay.load("~/game.json").seed == 7
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
