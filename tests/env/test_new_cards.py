@@ -1,4 +1,4 @@
-"""The recipe in docs/architecture.md is applied, as written, to a copy of the source, where the checks then run."""
+"""The recipe in CONTRIBUTING.md is applied, as written, to a copy of the source, where the checks then run."""
 
 import json
 import re
@@ -24,7 +24,7 @@ OPTIONS = {
 
 def follow_the_recipe(package):
     """In each block, a comment names the file, and an added line goes below the line before it."""
-    recipe = (DOCS / "architecture.md").read_text("utf-8").partition("## Adding a card")[2].partition("\n## ")[0]
+    recipe = (ROOT / "CONTRIBUTING.md").read_text("utf-8").partition("## Adding a card")[2].partition("\n## ")[0]
     files = set()
     for block in re.findall(r"^ *```diff\n(.*?)^ *```", recipe, re.DOTALL | re.MULTILINE):
         for name, edits in re.findall(r"^# (\S+)\n((?:[ +].*\n)+)", block, re.MULTILINE):
