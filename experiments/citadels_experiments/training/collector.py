@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -12,6 +11,7 @@ from citadels_agents.networks.spaces import Spaces
 from citadels_env.common.names import whole_number
 from citadels_env.common.rewards import reward_code
 from citadels_env.observations import encoder_for
+from citadels_experiments._support.background import in_background
 from citadels_experiments.training import loops
 from citadels_experiments.training.dealing import Deals
 from citadels_experiments.training.lockstep import Lockstep
@@ -60,7 +60,6 @@ class Collector:
         settings.reward = reward_code(reward)
         self._seed, self._discount, self._gae_lambda = seed, discount, gae_lambda
         self._threads, self._spare = whole_number(threads, "threads", 1), _SPARE
-        self._helpers = ThreadPoolExecutor(self._threads, "citadels-games")
         self._recycler = Recycler()
 
     def collect(
@@ -99,7 +98,7 @@ class Collector:
 
     def _deals(self, rng: np.random.Generator, most: int, score_bonus: float = 0.0) -> Deals:
         terms = self._terms.copy()
-        terms.seed = int(np.random.default_rng([self._seed, rng.integers(2**62)]).integers(2**62))
+        terms.seed = int(np.random.default_rng([self._seed, int(rng.integers(2**62))]).integers(2**62))
         terms.score_bonus = score_bonus
         return Deals(self.plan, terms, most)
 
@@ -118,10 +117,15 @@ class Collector:
             room = min(share, expected) + self._spare
             log, left = new_log(threads * room, new=self._recycler.empty), np.array([len(deals.endings), wanted])
             play = partial(_play_alone, deals, policy.packed(), log, left, share, room)
-            others = [self._helpers.submit(play, thread * room) for thread in range(1, threads)]
-            stops = [play(0), *(other.result() for other in others)]
+            # Compiled code does not hear Ctrl-C. So if an opponent may be slow, this thread only waits.
+            starts, mine = range(0, threads * room, room), 0 if self.plan.compiled else 1
+            others = [in_background(partial(play, start)) for start in starts[mine:]]
+            try:
+                stops = [*map(play, starts[:mine]), *(other.result() for other in others)]
+            finally:
+                left[loops.Left.GAMES] = 0
             if loops.NO_ROOM not in stops:
-                return log, np.concatenate([np.arange(thread * room, stop) for thread, stop in enumerate(stops)])
+                return log, np.concatenate(list(map(np.arange, starts, stops)))
             self._spare *= 2
 
 

@@ -80,7 +80,7 @@ class Learner:
             self._update_statistics(batch)
         self._processes.share_buffers(self._trained)
         algorithm.after_update()
-        drift = _drift(*map(torch.cat, zip(*moves, strict=True)), clip=config.clip)
+        drift = _drift(config.clip, *map(torch.cat, zip(*moves, strict=True)))
         # The only reads from the device in an update, so a GPU never waits for Python between steps.
         names = dict.fromkeys(name for figures in history for name in figures)
         means = {name: torch.stack([each[name] for each in history if name in each]).mean() for name in names}
@@ -145,7 +145,7 @@ class Learner:
         return {name: value for name, value in vars(self._algorithm).items() if value is not self._network}
 
 
-def _drift(entropy: Tensor, log_probs: Tensor, old_log_probs: Tensor, clip: float) -> dict[str, Tensor]:
+def _drift(clip: float, entropy: Tensor, log_probs: Tensor, old_log_probs: Tensor) -> dict[str, Tensor]:
     """How mixed the policy was during an update, and how far it had moved from the one that played."""
     log_ratio = log_probs - old_log_probs
     change = log_ratio.expm1()

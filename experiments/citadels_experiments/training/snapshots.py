@@ -26,7 +26,7 @@ def section(arrays: Mapping[str, np.ndarray], group: str) -> Snapshot:
 
 
 def optimizer_snapshot(optimizer: Optimizer) -> Snapshot:
-    snapshot = {}
+    snapshot: Snapshot = {}
     for index, state in optimizer.state_dict()["state"].items():
         snapshot |= {f"{index}.{name}": array_of(value) for name, value in state.items() if torch.is_tensor(value)}
         snapshot |= {f"{index}.{_PLAIN}.{n}": np.array(v) for n, v in state.items() if isinstance(v, int | float)}
@@ -43,7 +43,7 @@ def restore_optimizer(optimizer: Optimizer, snapshot: Mapping[str, np.ndarray]) 
 
 def attributes_snapshot(attributes: Mapping[str, Any]) -> Snapshot:
     """Those of an object's attributes that are modules, optimisers, tensors, arrays or numbers."""
-    snapshot = {}
+    snapshot: Snapshot = {}
     for name, value in attributes.items():
         if isinstance(value, nn.Module | Optimizer):
             parts = weights_of(value) if isinstance(value, nn.Module) else optimizer_snapshot(value)
@@ -59,7 +59,9 @@ def attributes_snapshot(attributes: Mapping[str, Any]) -> Snapshot:
 
 def restored_attributes(attributes: Mapping[str, Any], snapshot: Snapshot, device: torch.device) -> dict[str, Any]:
     """Modules, optimisers and parameters are restored in place. Returns the new values of the others."""
-    values = {name: array.copy() if array.ndim else array[()] for name, array in section(snapshot, "arrays").items()}
+    values: dict[str, Any] = {
+        name: array.copy() if array.ndim else array[()] for name, array in section(snapshot, "arrays").items()
+    }
     values |= {name: array.item() for name, array in section(snapshot, "numbers").items()}
     values |= {name: torch.tensor(array, device=device) for name, array in section(snapshot, "tensors").items()}
     for name, value in attributes.items():

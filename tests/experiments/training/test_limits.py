@@ -1,13 +1,17 @@
 """Sizes past a limit are refused, and a request to stop does not wait for slow work."""
 
 import signal
+import threading
 import time
 
+import numpy as np
 import pytest
 
+from citadels_agents import make_agent
 from citadels_env.common import memory
-from citadels_experiments.training import Trainer, train
+from citadels_experiments.training import Collector, Policy, Seating, Trainer, train
 from citadels_experiments.training.runner import run
+from tests.agents.networks.models import random_model
 from tests.experiments import command_line
 from tests.experiments.training.interruptions import before_update, stored
 from tests.experiments.training.tiny import curve, same_arrays, tiny
@@ -66,3 +70,21 @@ def test_a_slow_update_is_given_up_and_repeated(tmp_path, monkeypatch):
     assert stored(tmp_path / "stopped")[1]["count.updates"] == 2
     train(tiny(), tmp_path / "stopped", quiet=True)
     assert same_arrays(stored(tmp_path / "stopped")[1], stored(tmp_path / "unbroken")[1])
+
+
+def test_ctrl_c_does_not_wait_for_the_compiled_games_of_a_rollout():
+    seatings = Seating.against(make_agent("heuristic"), [{"players": 8}], 8)
+    collector, policy = Collector(seatings, encoding="sparse"), Policy(random_model(network="sparse").network)
+    collector.collect(policy, 1, np.random.default_rng(0))
+    deals, make = [], collector._deals
+    collector._deals = lambda *given: deals.append(make(*given)) or deals[-1]
+
+    def interrupt_after_a_game():
+        while not (deals and deals[0].endings["reward"][0].any()):
+            time.sleep(0.001)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    threading.Thread(target=interrupt_after_a_game, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        collector.collect(policy, 500_000, np.random.default_rng(0))
+    assert deals[0].endings["reward"].any(axis=1).sum() < 5000  # of over 10,000

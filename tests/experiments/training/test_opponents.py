@@ -1,7 +1,9 @@
 """In training, a bot is driven and held to account as in a tournament."""
 
 import shutil
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -13,6 +15,8 @@ from citadels_agents.seats import BotError, Seat
 from citadels_env import Game
 from citadels_experiments.config_files import load_config
 from citadels_experiments.training import Collector, Policy, Seating, TrainConfig
+from citadels_experiments.training.loops import GameInPlay
+from citadels_experiments.training.watchdog import watched
 from tests.agents.networks.models import random_model
 from tests.experiments import tournament_bots
 from tests.experiments.command_line import run
@@ -103,6 +107,18 @@ def test_a_fault_in_exploit_is_named_and_leaves_no_process(budget, capsys, bot, 
     assert result.status == 2
     assert message in result.err
     assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_a_bot_that_only_draws_random_numbers_is_not_making_progress():
+    games, until = np.zeros(2, GameInPlay.dtype), time.monotonic() + 2
+
+    def draw():
+        while time.monotonic() < until:
+            games["seating"]["rng"]["counter"] += 1
+            time.sleep(0.001)
+
+    with pytest.raises(BotError, match="time limit"):
+        watched([SimpleNamespace(move_seconds=0.1, bot_name="stuck")], games, draw)
 
 
 @SLOW

@@ -105,7 +105,7 @@ def _check_saving(model: Model, rollout: Rollout, file: Path) -> None:
     for network in (model.network, Model.load(file, type(model.network)).network):
         torch.manual_seed(0)
         ratings.append(dict(zip(("policy", "values"), rollout.rated_by(network), strict=True)))
-    _require_same(*ratings, "a loaded copy plays otherwise")
+    _require_same(ratings[0], ratings[1], "a loaded copy plays otherwise")
 
 
 def _check_steadiness(model: Model, rollout: Rollout) -> None:
