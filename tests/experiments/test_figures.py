@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Table
+from citadels_experiments.reports.content import Column, Dots, FigureTable, Grid, Lines
 from citadels_experiments.reports.drawing import drawn
 from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate
 from citadels_experiments.reports.table_files import as_csv, as_latex
@@ -66,14 +66,14 @@ def test_the_same_chart_gives_the_same_bytes():
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "\r=1", "\n=1"])
 def test_a_name_is_never_a_formula_in_a_spreadsheet(name):
-    text = as_csv(Table("table", [Column(name, [name]), Column("Lead", [Estimate(-0.5, None, None)], POINTS)]))
+    text = as_csv(FigureTable("table", [Column(name, [name]), Column("Lead", [Estimate(-0.5, None, None)], POINTS)]))
     heading, row = csv.reader(text.splitlines(keepends=True))
     assert heading[0][0] in "'\\"
     assert row == [heading[0], "-0.5", "", ""]
 
 
 def test_a_name_is_never_a_command_in_latex():
-    table = Table("table", [Column("50%", [r"[a] \input{b} $&#_^~<|>--"]), Column("Lead", [-0.012], POINTS)])
+    table = FigureTable("table", [Column("50%", [r"[a] \input{b} $&#_^~<|>--"]), Column("Lead", [-0.012], POINTS)])
     heading, _, row = as_latex(table).splitlines()[3:6]
     assert heading == r"50\% & Lead, \% points \\"
     assert row == (

@@ -16,18 +16,18 @@ from citadels_env.common.files import write_atomic
 from citadels_env.compiling import cache
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     file: str
     code: bytes
 
 
-carried: dict[str, Source] = {}
+carried: dict[str, SourceFile] = {}
 """Files that came from another machine with a task, by the name that its config uses for them."""
 
 _bot_folders: list[str] = []  # those that were added to sys.path
 
 
-def find_source(module: str, folders: Sequence[str]) -> Source | None:
+def find_source(module: str, folders: Sequence[str]) -> SourceFile | None:
     """The file that `mine.py` or `mine` names in these folders, if there is one."""
     if module in carried:
         return carried[module]
@@ -35,7 +35,7 @@ def find_source(module: str, folders: Sequence[str]) -> Source | None:
     for file in (Path(folder, relative) for folder in folders if module):
         try:
             if os.path.isfile(file):
-                return Source(str(file), file.read_bytes())
+                return SourceFile(str(file), file.read_bytes())
         except OSError as error:
             raise ValueError(f"cannot read {file}: {error.strerror}") from None
     return None

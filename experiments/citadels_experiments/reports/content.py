@@ -41,7 +41,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class FigureTable:
     name: str  # of its files, so never a user's words
     columns: Sequence[Column]
 
@@ -60,7 +60,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Dots(Table):
+class Dots(FigureTable):
     """Each column of estimates is a panel, with a dot and its interval for each row."""
 
     @property
@@ -69,7 +69,7 @@ class Dots(Table):
 
 
 @dataclass(frozen=True)
-class Grid(Table):
+class Grid(FigureTable):
     """A heat map of all columns but the first."""
 
     measure: str  # what the cells are
@@ -101,7 +101,7 @@ class Series(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lines(Table):
+class Lines(FigureTable):
     """Its first three columns are drawn: the line that a point belongs to, its x, and its y."""
 
     log_x: bool = False
@@ -121,7 +121,7 @@ class Lines(Table):
 class Section:
     heading: str
     note: str  # how to read it
-    table: Table | None = None
+    table: FigureTable | None = None
     listing: str = ""  # text that keeps its line breaks, such as a traceback
     folded: bool = False  # a detail, which a page shows only when it is asked to
 
@@ -137,5 +137,5 @@ class Report:
     provenance: Json | None
 
     @property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, FigureTable]:
         return {section.table.name: section.table for section in self.sections if section.table}

@@ -5,7 +5,7 @@ import io
 from typing import Any
 
 from citadels_experiments._support.text import printable
-from citadels_experiments.reports.content import Column, Table
+from citadels_experiments.reports.content import Column, FigureTable
 from citadels_experiments.reports.numbers import Estimate
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -19,7 +19,7 @@ _LATEX = str.maketrans(
 _LATEX_NUMBERS = str.maketrans({"%": r"\%", "-": "$-$", "+": "$+$", "±": r"$\pm$"})
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: FigureTable) -> str:
     """Numbers are as in summary.json, so a rate is a fraction. An estimate takes three columns."""
     fields = [field for column in table.columns for field in _fields(column)]
     text = io.StringIO()
@@ -28,7 +28,7 @@ def as_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def as_latex(table: Table) -> str:
+def as_latex(table: FigureTable) -> str:
     """A `tabular` with the rules of the booktabs package."""
 
     def cell(column: Column, row: int) -> str:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from citadels_experiments._support.text import printable
-from citadels_experiments.reports.content import Report, Section, Table
+from citadels_experiments.reports.content import FigureTable, Report, Section
 
 _LEAST_FOR_WORDS = 16  # columns of the screen
 
@@ -34,7 +34,7 @@ def plain(words: str, style: str = "") -> Text:
     return Text(printable(words).replace("\n", " "), style)
 
 
-def _rich_table(table: Table, width: int) -> rich.table.Table:
+def _rich_table(table: FigureTable, width: int) -> rich.table.Table:
     """Words and headings may fold. If that leaves too little room, each interval goes under its value."""
     numbers = [column for column in table.columns if column.unit]
     needed = sum(2 + max(len(column.text(row)) for row in table.rows) for column in numbers)

@@ -2,7 +2,7 @@
 
 from citadels_env import GameOptions
 from citadels_env.common.names import title
-from citadels_experiments.reports.content import Column, Lines, Report, Section, Table
+from citadels_experiments.reports.content import Column, FigureTable, Lines, Report, Section
 from citadels_experiments.reports.numbers import COUNT, Json, Unit
 
 _NASH_CONV = Unit(4)
@@ -50,7 +50,7 @@ def report_of(result: Json) -> Report:
     )
 
 
-def _first_picks(rows: list[Json], options: GameOptions) -> Table:
+def _first_picks(rows: list[Json], options: GameOptions) -> FigureTable:
     def cards(key: str) -> list[str]:
         return [", ".join(map(title, row[key])) for row in rows]
 
@@ -60,10 +60,10 @@ def _first_picks(rows: list[Json], options: GameOptions) -> Table:
     for name in options.characters:
         shares = [round(row["picks"][name], 2) if name in row["picks"] else None for row in rows]
         columns.append(Column(title(name), shares, Unit(name="%")))
-    return Table("first_picks", columns)
+    return FigureTable("first_picks", columns)
 
 
-def _other_policies(result: Json) -> Table:
+def _other_policies(result: Json) -> FigureTable:
     gaps = {
         "The solution": result["nash_conv"],
         "Only its likeliest actions": result["likeliest_only_nash_conv"],
@@ -71,4 +71,4 @@ def _other_policies(result: Json) -> Table:
     }
     for encoding, found in result["observations"].items():
         gaps[f"From the {found['distinct']:,} {encoding} observations"] = found["nash_conv"]
-    return Table("policies", [Column("Policy", list(gaps)), Column("NashConv", list(gaps.values()), _NASH_CONV)])
+    return FigureTable("policies", [Column("Policy", list(gaps)), Column("NashConv", list(gaps.values()), _NASH_CONV)])

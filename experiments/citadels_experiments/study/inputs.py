@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from citadels_agents.driving.user_code import Source
+from citadels_agents.driving.user_code import SourceFile
 from citadels_agents.specs import BotSpec
 from citadels_experiments.errors import users_mistake
 from citadels_experiments.referee.hosting import open_bot
@@ -24,11 +24,11 @@ def training_inputs(config: TrainConfig) -> Inputs:
     return inputs
 
 
-def named_code(config: TrainConfig) -> dict[str, Source]:
+def named_code(config: TrainConfig) -> dict[str, SourceFile]:
     """The files of the user's network, loss, algorithm and bots, by the name that the config uses."""
     specs = [BotSpec.parse(part.type) for part in config.own_code().values()]
     specs += map(config.bot, [*config.trained_with(), *config.evaluation.opponents])
-    return {spec.type.rpartition(":")[0]: Source(spec.file, spec.code) for spec in specs if spec.file and spec.code}
+    return {spec.type.rpartition(":")[0]: SourceFile(spec.file, spec.code) for spec in specs if spec.file and spec.code}
 
 
 def open_opponent(bot: BotSpec, limits: Limits, inputs: Inputs) -> Any:
@@ -39,7 +39,7 @@ def open_opponent(bot: BotSpec, limits: Limits, inputs: Inputs) -> Any:
 @dataclass(frozen=True)
 class StudyInputs:
     settings: dict[str, Inputs]  # by label
-    code: dict[str, dict[str, Source]]  # likewise
+    code: dict[str, dict[str, SourceFile]]  # likewise
     opponents: dict[str, Inputs]  # by description
 
     @classmethod

@@ -28,7 +28,7 @@ class Recipe:
 
     config: TrainConfig
     inputs: Inputs  # as training must find them
-    code: dict[str, user_code.Source]  # the files that the config names, by the name that it uses
+    code: dict[str, user_code.SourceFile]  # the files that the config names, by the name that it uses
     opponents: list[tuple[BotSpec, Inputs]]
     limits: Limits
     games: int

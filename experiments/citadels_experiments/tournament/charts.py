@@ -8,7 +8,7 @@ import numpy as np
 
 from citadels_env.common.names import title
 from citadels_experiments.config_files.sweeps import sweep_label
-from citadels_experiments.reports.content import Column, Dots, Grid, Lines, Table
+from citadels_experiments.reports.content import Column, Dots, FigureTable, Grid, Lines
 from citadels_experiments.reports.numbers import COUNT, POINTS, RATE, Estimate, Json, Unit, estimate
 from citadels_experiments.tournament.sentences import short_label
 
@@ -101,11 +101,11 @@ def scores(summary: Json) -> Dots:
     return Dots("scores", [Column("Bot", list(bots)), Column("Median score (5th to 95th percentile)", spread, COUNT)])
 
 
-def points_by_source(summary: Json) -> Table:
+def points_by_source(summary: Json) -> FigureTable:
     bots = _ranked_overall(summary)
     parts = next(iter(bots.values()))["points"]
     columns = (Column(title(part), [bot["points"][part] for bot in bots.values()], Unit(1)) for part in parts)
-    return Table("points", [Column("Bot", list(bots)), *columns])
+    return FigureTable("points", [Column("Bot", list(bots)), *columns])
 
 
 def picks(summary: Json) -> Grid:
@@ -117,18 +117,18 @@ def picks(summary: Json) -> Grid:
     return Grid("picks", [Column("Bot", list(bots)), *columns], "Pick rate")
 
 
-def replays(summary: Json) -> Table:
+def replays(summary: Json) -> FigureTable:
     games = summary["replays"]  # The first release stored no pages.
     labels = Column("Replay", [game["label"] for game in games], links=[game.get("page", "") for game in games])
-    return Table("replays", [labels, Column("Game", [str(game["game"]) for game in games])])
+    return FigureTable("replays", [labels, Column("Game", [str(game["game"]) for game in games])])
 
 
-def faults(summary: Json) -> Table:
+def faults(summary: Json) -> FigureTable:
     found = summary["faults"]
     # A fault's step counts the moves before it, and the replay shows it with the move that was made in its place.
     links = [f"{fault.get('page', '')}#step={fault['step'] + 1}" for fault in found]
     bots, games, seats = (Column(key.title(), [str(fault[key]) for fault in found]) for key in ("bot", "game", "seat"))
-    return Table(
+    return FigureTable(
         "faults", [bots, Column("What it did", [fault["message"] for fault in found], links=links), games, seats]
     )
 

@@ -18,12 +18,12 @@ _LEAST_SHARE = 128  # observations; fewer take less time than waking a thread
 _ALL_ACTIONS = np.zeros((0, 0), np.int64)
 
 
-class Part(NamedTuple):
+class NetworkPart(NamedTuple):
     has_trunk: bool  # which gives the last layer's units
     has_heads: bool  # which take them, and give the logits and the values
 
 
-TRUNK, HEADS, WHOLE = Part(True, False), Part(False, True), Part(True, True)
+TRUNK, HEADS, WHOLE = NetworkPart(True, False), NetworkPart(False, True), NetworkPart(True, True)
 
 
 class _IrregularError(Exception):
@@ -31,7 +31,7 @@ class _IrregularError(Exception):
 
 
 def run(
-    part: Part,
+    part: NetworkPart,
     plan: LayerPlan,
     actions: int,
     weights: Tensor,
@@ -64,7 +64,13 @@ def _taken(observations: Tensor, chosen: Tensor | None) -> Tensor:
 
 
 def _plain(
-    part: Part, plan: LayerPlan, actions: int, weights: Tensor, observations: Tensor, units: Any, wanted: Tensor | None
+    part: NetworkPart,
+    plan: LayerPlan,
+    actions: int,
+    weights: Tensor,
+    observations: Tensor,
+    units: Any,
+    wanted: Tensor | None,
 ) -> tuple[Tensor, ...]:
     if part.has_trunk:
         units = plain.trunk(plan, weights, observations)
@@ -81,7 +87,7 @@ class _Compiled(torch.autograd.Function):
         context: Any,
         weights: Tensor,
         given: Tensor | None,
-        part: Part,
+        part: NetworkPart,
         plan: LayerPlan,
         observations: Tensor,
         wanted: Tensor | None,

@@ -41,7 +41,7 @@ def _round_numbers(groups: Sequence[Sequence[Chance]], bar: int) -> str:
 def chart_page(review: Review, names: Sequence[str]) -> str:
     """One offline HTML file, with the chart and the mistakes."""
     # Imported here, as they would slow the start of every analysis.
-    from citadels_experiments.reports.content import Column, Lines, Report, Section, Table
+    from citadels_experiments.reports.content import Column, FigureTable, Lines, Report, Section
     from citadels_experiments.reports.numbers import COUNT, RATE
     from citadels_experiments.reports.page import render_html
 
@@ -61,7 +61,9 @@ def chart_page(review: Review, names: Sequence[str]) -> str:
     sections = [
         Section("Chance of winning", "After each choice.", Lines("chances", chart) if chances else None),
         Section(
-            "Mistakes", "The costliest first." if mistakes else "None.", Table("mistakes", table) if mistakes else None
+            "Mistakes",
+            "The costliest first." if mistakes else "None.",
+            FigureTable("mistakes", table) if mistakes else None,
         ),
     ]
     return render_html(Report(f"Review of {name}", [], [headline(review)], [], sections, {}, None))
