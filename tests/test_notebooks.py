@@ -6,7 +6,7 @@ from tests.project import ROOT
 
 nbformat = pytest.importorskip("nbformat")
 
-NOTEBOOKS = ["1_tour", "2_training", "3_advice", "4_balance", "5_study"]
+NOTEBOOKS = ["1_tour", "2_training", "3_advice", "4_balance", "5_study", "6_small_games"]
 
 
 def read(name):

@@ -39,8 +39,7 @@ def report_of(result: Json) -> Report:
         Section(
             "Other policies",
             "An observation forgets, so it stands for many information sets. Those rows give the best policy of "
-            "observations alone that as many iterations found. What they add to the solution's NashConv is at most "
-            "what forgetting costs.",
+            "observations alone that as many iterations found. Forgetting costs no more than their NashConv.",
             _other_policies(result),
         ),
     ]
