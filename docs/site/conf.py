@@ -1,5 +1,6 @@
 """The manual as a site, for `make docs`. The README is its front page, and the README's links set the order."""
 
+import importlib
 import re
 import shutil
 from importlib import metadata
@@ -22,6 +23,10 @@ myst_heading_anchors = 4  # as GitHub makes them
 default_role = "code"  # Docstrings put code between single backticks.
 autodoc_default_options = {"members": True, "undoc-members": True, "member-order": "bysource"}
 autodoc_inherit_docstrings = False
+
+# autodoc adds annotations to pydantic's base class, after which our settings classes could not be defined.
+for module in re.findall(r"automodule:: (\S+)", (Path(__file__).parents[1] / "api.rst").read_text("utf-8")):
+    importlib.import_module(module)
 
 
 def add_contents(app: Sphinx, page: str, source: list[str]) -> None:

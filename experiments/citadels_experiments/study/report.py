@@ -68,7 +68,7 @@ def _win_rates(summary: Json) -> Iterator[Section]:
             Column("Win rate", [estimate(rate, "mean") for rate in rates], RATE, par, runs),
             Column("IQM", [rate["iqm"] for rate in rates], RATE),
             Column("Par", par, RATE),
-            *_against_first("Lead over first", labels, labels[0], pairs, POINTS),
+            *_against_first("Lead over the first", labels, labels[0], pairs, POINTS),
         ]
         note = f"A run's network takes one seat and the opponent all the rest. The grey mark is par. {_RUNS}"
         yield Section(f"Against {opponent}", note, Dots(f"win_rates_{number}{suffix}", columns))
