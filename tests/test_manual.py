@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from citadels_agents.networks.cpu_threads import torch_threads
 from citadels_experiments import cli
 from tests import manual
 from tests.project import ROOT
@@ -25,7 +26,8 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     languages = [language for language, _ in manual.blocks(page)]
     assert languages.count("python") == page.read_text("utf-8").count("```python")
-    manual.follow(page, every_command=page.name in ("recipes.md", "tutorial.md"))
+    with torch_threads(1):  # On a busy machine, torch's threads wait for each other for minutes.
+        manual.follow(page, every_command=page.name in ("recipes.md", "tutorial.md"))
     for figure in re.findall(r"Open `([\w/.-]+)`", page.read_text("utf-8")) if page.name == "tutorial.md" else ():
         assert (tmp_path / figure).exists(), figure
 
