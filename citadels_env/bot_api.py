@@ -61,6 +61,8 @@ from citadels_env.engine.sampling.roles import sample_characters
 from citadels_env.engine.sampling.world import sample_world
 from citadels_env.engine.sparse import layout as sparse_layout
 from citadels_env.engine.sparse import write_sparse
+from citadels_env.engine.sparse.v2 import layout as sparse_v2_layout
+from citadels_env.engine.sparse.v2 import write_sparse_v2
 from citadels_env.engine.state import DRAFT_SLOTS, GAME_BYTES, MAX_LEGAL, NOBODY, TUCKED, Secrets, State
 from citadels_env.engine.table import characters_each, offset_between, opponents
 
@@ -90,7 +92,7 @@ __all__ = [  # noqa: RUF022  By topic, as in the manual.
     "Reward", "Secrets", "advance", "copy_game", "is_over", "payoff", "sample_characters", "sample_world",
     "rewind_to_pick", "write_view",
     # Networks
-    "BotData", "sparse_layout", "write_sparse",
+    "BotData", "sparse_layout", "sparse_v2_layout", "write_sparse", "write_sparse_v2",
 ]  # fmt: skip
 
 

@@ -14,10 +14,14 @@ from citadels_env.engine.cards import BASICS, CHARACTERS, DISTRICTS, LAST_RANK, 
 from citadels_env.engine.codes import Decision, Switch
 from citadels_env.engine.sparse import layout as sparse
 from citadels_env.engine.sparse import write_sparse
+from citadels_env.engine.sparse.v2 import layout as sparse_v2
+from citadels_env.engine.sparse.v2 import write_sparse_v2
 from citadels_env.engine.state import State
 from citadels_env.options import RANDOM, GameOptions
 
-ENCODINGS = ("universal", "compact", "sparse")
+SPARSE_ENCODINGS = ("sparse", "sparse_v2")
+"""Each has all the parts of the one before."""
+ENCODINGS = ("universal", "compact", *SPARSE_ENCODINGS)
 
 # Name: (shape, meaning). "seats" counts leftwards from the observer, and "ranks" starts at rank 1.
 SLICES: dict[str, tuple[tuple[int | str, ...], str]] = {
@@ -106,6 +110,7 @@ class Encoder:
 
     dtype: Any = np.float32
     highest = 1  # of an observation's values
+    sparse_version = 0
 
     def __init__(self, universal: bool, seats: int, ranks: int, districts: tuple[str, ...]) -> None:
         sizes = {"seats": seats, "ranks": ranks, "districts": len(districts)}
@@ -134,21 +139,25 @@ class SparseEncoder(Encoder):
     """Its secrets are those of `universal`."""
 
     dtype = np.int16
-    highest = sparse.SIZE - 1
 
-    def __init__(self) -> None:
+    def __init__(self, version: int, described: sparse.Parts, write: Any) -> None:
         super().__init__(True, MAX_SEATS, LAST_RANK, DISTRICT_NAMES)
-        parts = {name: part for name, (part, _) in sparse.PARTS.items()}
+        self.sparse_version, self.highest, self._write = version, sparse.count_of(described) - 1, write
+        parts = {name: part for name, (part, _) in described.items()}
         slices = {name: slice(first, first + rows * columns) for name, (first, rows, columns) in parts.items()}
         self.layout = Layout(sparse.LENGTH, slices, {name: part[1:] for name, part in parts.items()}, DISTRICT_NAMES)
 
     def observation(self, state: State, seat: int) -> np.ndarray:
         out = np.empty(sparse.LENGTH, np.int16)
-        write_sparse.unchecked(state, seat, out)
+        self._write.unchecked(state, seat, out)
         return out
 
 
-_FOR_ANY_TABLE = {"universal": Encoder(True, MAX_SEATS, LAST_RANK, DISTRICT_NAMES), "sparse": SparseEncoder()}
+_FOR_ANY_TABLE = {
+    "universal": Encoder(True, MAX_SEATS, LAST_RANK, DISTRICT_NAMES),
+    "sparse": SparseEncoder(1, sparse.PARTS, write_sparse),
+    "sparse_v2": SparseEncoder(2, sparse_v2.PARTS, write_sparse_v2),
+}
 
 
 @lru_cache(maxsize=256)

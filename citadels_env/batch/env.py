@@ -20,7 +20,7 @@ from citadels_env.engine.loops import menus
 from citadels_env.engine.loops.bots import NO_BOT
 from citadels_env.engine.state import State
 from citadels_env.game import Game
-from citadels_env.observations import SparseEncoder, encoder_for
+from citadels_env.observations import encoder_for
 from citadels_env.options import GameOptions, check_seed
 
 
@@ -65,7 +65,7 @@ class BatchEnv:
         self._settings = loop.BatchSettings()
         self._settings.encoding = encoders[0].record.scalar
         self._settings.reward, self._settings.skip_forced = reward_code(reward), bool(skip_forced)
-        self._settings.sparse = isinstance(encoders[0], SparseEncoder)
+        self._settings.sparse = encoders[0].sparse_version
         seats = max(table.players for table in self.tables)
         events = whole_number(events, "events", 0, MAX_EVENTS)
         self._memory = memory = BatchMemory(self.num_envs, seats, encoders[0], privileged, keep_final, events)

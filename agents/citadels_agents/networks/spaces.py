@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, model_validator
 
 from citadels_env import ACTIONS, GameOptions, observation_layout
+from citadels_env.observations import SPARSE_ENCODINGS
 
 MAX_SIZE = 100_000  # far above any release's, and low enough that a file's header cannot exhaust memory
 
@@ -33,7 +34,7 @@ class Spaces(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    encoding: Literal["universal", "compact", "sparse"]
+    encoding: Literal["universal", "compact", "sparse", "sparse_v2"]
     options: dict[str, Any]  # the one table that a compact observation describes; empty for the others
     size: PositiveInt
     slices: dict[str, ObservationPart]
@@ -54,7 +55,7 @@ class Spaces(BaseModel):
 
     @property
     def is_sparse(self) -> bool:
-        return self.encoding == "sparse"
+        return self.encoding in SPARSE_ENCODINGS
 
     def blank(self, rows: int) -> np.ndarray:
         """Observations of zeros."""

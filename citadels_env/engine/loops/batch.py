@@ -17,6 +17,7 @@ from citadels_env.engine.payoffs import payoff, was_cut_short
 from citadels_env.engine.phases.setup import Setup
 from citadels_env.engine.play import advance, is_over, new_game
 from citadels_env.engine.sparse import write_sparse
+from citadels_env.engine.sparse.v2 import write_sparse_v2
 from citadels_env.engine.state import RARELY_READ_BYTES, EventRecord, State, States
 
 
@@ -43,7 +44,7 @@ class BatchSettings(Record):
     encoding: Encoding = field(Encoding)
     reward: int = field(np.int8)
     skip_forced: bool = field(np.bool_)
-    sparse: bool = field(np.bool_)  # the rows of observations are then int16s, passed as half as many floats
+    sparse: int = field(np.int8)  # its version, or 0. Sparse observations are int16s, passed as half as many floats
 
 
 _BUSY_BYTES = State.offset("deck")
@@ -67,8 +68,10 @@ def _fetch(g: State, row: Row) -> None:
 
 @jit
 def observe(g: State, seat: int, settings: BatchSettings, out: Vector) -> None:
-    if settings.sparse:
+    if settings.sparse == 1:
         write_sparse(g, seat, out.view(np.int16))
+    elif settings.sparse == 2:
+        write_sparse_v2(g, seat, out.view(np.int16))
     else:
         write_observation(g, seat, settings.encoding, out)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_env.compiling import Record, entry, field
+from citadels_env.compiling import Ints, Record, entry, field, jit
 from citadels_env.compiling.hardware import wipe
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.sparse.features import list_features
@@ -23,13 +23,22 @@ class _Notes(Record):
     facts: Any = field(np.int64, 4 * LENGTH)  # more than the features of eight seats that each had every card
 
 
-_new_survey, _new_notes = on_stack(Survey), on_stack(_Notes)
+new_survey, new_notes = on_stack(Survey), on_stack(_Notes)
+
+
+@jit
+def write_numbers(notes: Ints, n: int, out: Numbers) -> None:
+    for index in range(_GROUP):
+        notes[n + index] = 0
+    wipe(out)
+    for index in range((n + _GROUP - 1) & -_GROUP):
+        out[index] = number_of(notes[index])
 
 
 @entry
 def write_sparse(g: State, seat: int, out: Numbers) -> None:
     """If the list runs out of room, facts are left out. Every legal action is always there, and a final 0."""
-    survey, notes = _new_survey(), _new_notes().facts[:]
+    survey, notes = new_survey(), new_notes().facts[:]
     take_survey(g, seat, survey)
     actions = g.legal_count if seat == g.actor else 0
     n = min(list_features(g, seat, survey, notes), LENGTH - 1 - actions)
@@ -37,8 +46,4 @@ def write_sparse(g: State, seat: int, out: Numbers) -> None:
         n = put(notes, n, ACTION, 0, g.legal[index])
         if n + MOST_TOKENS + actions - index < LENGTH:
             n = list_facts(g, survey, g.legal[index], notes, n)
-    for index in range(_GROUP):
-        notes[n + index] = 0
-    wipe(out)
-    for index in range((n + _GROUP - 1) & -_GROUP):
-        out[index] = number_of(notes[index])
+    write_numbers(notes, n, out)

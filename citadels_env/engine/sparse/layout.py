@@ -4,6 +4,7 @@ A part is a table of numbers, and a value past the end of an axis counts as its 
 and shape, so parts may be added or grow. The meaning of a number that exists must stay as it is.
 """
 
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -19,9 +20,10 @@ LEAD = 16  # added to a difference in points
 
 Numbers = Annotated[Any, array_of(np.int16)]
 Part = tuple[int, int, int]  # the first number, rows, columns
-
-PARTS: dict[str, tuple[Part, tuple[str, str]]] = {}
+Parts = dict[str, tuple[Part, tuple[str, str]]]
 """By name, with the meanings of the row and of the column. `docs/observations.md` explains their terms."""
+
+PARTS: Parts = {}
 
 
 class Whereabouts(Code):
@@ -37,14 +39,16 @@ class Whereabouts(Code):
     UNKNOWN = 7
 
 
-def _count() -> int:
-    return 1 + sum(rows * columns for (_, rows, columns), _ in PARTS.values())  # 0 is padding
+def count_of(parts: Parts) -> int:
+    return 1 + sum(rows * columns for (_, rows, columns), _ in parts.values())  # 0 is padding
 
 
-def _part(name: str, rows: int, columns: int, row: str, column: str) -> Part:
-    PARTS[name] = (_count(), rows, columns), (row, column)
-    return PARTS[name][0]
+def add_part(parts: Parts, name: str, rows: int, columns: int, row: str, column: str) -> Part:
+    parts[name] = (count_of(parts), rows, columns), (row, column)
+    return parts[name][0]
 
+
+_part = partial(add_part, PARTS)
 
 DECISION = _part("decision", len(Decision), 2, "The decision pending", "1 if it is the observer's")
 PLAYERS = _part("players", 1, MAX_SEATS + 1, "", "Players")
@@ -85,7 +89,7 @@ CHEAPEST = _part("cheapest", STANDINGS, 5, "Standing", "Cost of the cheapest dis
 CITY_UNIQUE = _part("city_unique", 3, DISTRICTS, "Standing, up to 2", "A unique district built")
 KNOWN_CARD = _part("known_card", STANDINGS, 8, "Standing", "Cost of a card known to be held")
 
-FEATURES = _count()
+FEATURES = count_of(PARTS)
 """Smaller numbers describe the game. The others are tokens: an `action`, and after it facts about that action."""
 
 ACTION = _part("action", 1, ACTION_COUNT, "", "The action")
@@ -108,7 +112,7 @@ SEAT_FACT = _part("seat_fact", 5, 10, "Its gold; cards; districts lacking; cheap
 SEAT_AHEAD = _part("seat_ahead", 1, LEAD + 1, "", "Its lead over the observer // 2 + 8")
 GAIN = _part("gain", 9, 9, "Reach before gathering gold or taking income", "Reach after")
 
-SIZE = _count()
+SIZE = count_of(PARTS)
 """Every number is below this."""
 
 

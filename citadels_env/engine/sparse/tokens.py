@@ -15,7 +15,7 @@ from citadels_env.engine.table import seat_after
 
 MOST_TOKENS = 8  # of facts about one action
 
-_TAKING = mask_of((Decision.KEEP_CARD, Decision.SCHOLAR_CARD, Decision.WIZARD_CARD))
+TAKING = mask_of((Decision.KEEP_CARD, Decision.SCHOLAR_CARD, Decision.WIZARD_CARD))
 
 
 class Use(Code):
@@ -112,7 +112,7 @@ def list_facts(g: State, survey: Survey, action: int, out: Ints, n: int) -> int:
     if verb == Verb.BUILD:
         return _build(g, survey, argument, out, n)
     if verb == Verb.CHOOSE:
-        use = Use.TAKE if has_bit(_TAKING, g.decision) else Use.GIVE_UP
+        use = Use.TAKE if has_bit(TAKING, g.decision) else Use.GIVE_UP
         return _card(g, survey, use, argument, construction.price(g, g.actor, argument), out, n)
     if verb == Verb.TARGET or verb == Verb.TARGET_BEAUTIFIED:
         return _target(g, survey, argument, verb == Verb.TARGET_BEAUTIFIED, out, n)

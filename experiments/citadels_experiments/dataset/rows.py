@@ -13,7 +13,7 @@ from citadels_env import ACTIONS
 from citadels_env.bot_api import State
 from citadels_env.compiled_bots import Roster
 from citadels_env.loop_api import BatchSettings, Choice, Cursor, write_choices
-from citadels_env.observations import Encoder, SparseEncoder
+from citadels_env.observations import Encoder
 from citadels_experiments.dataset.games import Games
 from citadels_experiments.errors import UserError
 
@@ -48,7 +48,7 @@ class Replayer:
         self._names, self._open_bot, self._encoder, self._schema = pa.array(names), open_bot, encoder, schema
         self._roster, self._numbers = Roster(), np.full(len(names), -1, np.int16)
         self._settings = BatchSettings()
-        self._settings.encoding, self._settings.sparse = encoder.record.scalar, isinstance(encoder, SparseEncoder)
+        self._settings.encoding, self._settings.sparse = encoder.record.scalar, encoder.sparse_version
 
     def seat_bots(self, games: Games) -> None:
         for bot in np.unique(games.bots[np.diff(games.starts) == 0]).tolist():

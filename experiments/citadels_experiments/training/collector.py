@@ -56,7 +56,7 @@ class Collector:
         """The samples in a game of the latest rollout. It tells how many games to step side by side."""
         self._terms = loops.Terms()
         settings = self._terms.settings
-        settings.encoding, settings.sparse = encoder.record.scalar, self.spaces.is_sparse
+        settings.encoding, settings.sparse = encoder.record.scalar, encoder.sparse_version
         settings.reward = reward_code(reward)
         self._seed, self._discount, self._gae_lambda = seed, discount, gae_lambda
         self._threads, self._spare = whole_number(threads, "threads", 1), _SPARE

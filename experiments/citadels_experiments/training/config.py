@@ -34,11 +34,23 @@ from citadels_experiments.errors import users_mistake
 SELF, PAST = "self", "past"
 MAX_SAMPLES, MAX_ROLLOUT, MAX_ENVS, MAX_GAMES = 10**13, 50_000_000, 200_000, 10_000_000
 # Earlier releases' folders lack these keys, so at their defaults they are left out of a run's identity.
-_LATER_KEYS = ("advantage_filter", "loss", "sequence", "algorithm", "entropy_for", "overlap", "momentum")
+_LATER_KEYS = (
+    "advantage_filter",
+    "loss",
+    "sequence",
+    "algorithm",
+    "entropy_for",
+    "overlap",
+    "momentum",
+    "optimizer",
+    "importance_sampling",
+)
 ALGORITHM_NAMES = ("ppo", "mmd", "rnad")
+OPTIMIZERS = ("adam", "whitened")
 
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(gt=0, le=1)]
 Widths = Annotated[list[Annotated[int, Field(gt=0, le=MAX_WIDTH)]], Field(min_length=1, max_length=MAX_LAYERS)]
 
 
@@ -183,13 +195,15 @@ class TrainConfig(BotSettings):
     overlap: bool = False  # whether each rollout is played during the update before it
     epochs: PositiveInt = Field(1, le=1000)
     sequence: PositiveInt = Field(16, le=10_000)  # decisions, through which a recurrent network's gradient flows
+    optimizer: Annotated[str, one_of(OPTIMIZERS, "optimizer")] = "adam"
     learning_rate: Schedule = Schedule(start=0.002, end=0)
     momentum: Annotated[float, Field(ge=0, lt=1)] = 0.9  # Adam's beta1
     entropy: Schedule = Schedule(start=0.05, end=0.01)
     entropy_for: dict[Verb, Schedule] = Field(default_factory=dict)  # where such an action is on offer
     discount: Fraction = 1.0
     gae_lambda: Fraction = 0.8
-    advantage_filter: Annotated[float, Field(gt=0, le=1)] = 1.0  # the share of the samples that is learned from
+    advantage_filter: Share = 1.0  # of the samples, those with the largest advantages
+    importance_sampling: Share = 1.0  # of the samples, drawn by how much each can teach
     clip: PositiveFloat = 0.2
     value_weight: NonNegativeFloat = 0.5
     max_grad_norm: PositiveFloat = 1.0
@@ -247,11 +261,18 @@ class TrainConfig(BotSettings):
     def _check_sizes(self) -> Self:
         if self.minibatch > self.rollout:
             raise ValueError(f"minibatch ({self.minibatch}) cannot be larger than rollout ({self.rollout})")
-        if self.minibatch * self.advantage_filter < 1:
-            raise ValueError(f"advantage_filter ({self.advantage_filter}) leaves nothing of a minibatch")
+        if max(self.advantage_filter, self.importance_sampling) < 1:
+            raise ValueError("advantage_filter and importance_sampling both choose among the samples; set one to 1")
+        if self.minibatch * self.share_learned < 1:
+            key = "advantage_filter" if self.advantage_filter < 1 else "importance_sampling"
+            raise ValueError(f"{key} ({self.share_learned}) leaves nothing of a minibatch")
         if self.warm_start.samples > self.samples:
             raise ValueError(f"warm_start.samples ({self.warm_start.samples}) is part of samples ({self.samples})")
         return self
+
+    @property
+    def share_learned(self) -> float:
+        return min(self.advantage_filter, self.importance_sampling)
 
     @property
     def needs_secrets(self) -> bool:

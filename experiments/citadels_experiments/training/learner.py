@@ -1,6 +1,6 @@
 """The update: an algorithm's targets, its loss on each minibatch, and the optimiser's steps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,16 +19,10 @@ from citadels_experiments.training.minibatches import Columns, Minibatch
 from citadels_experiments.training.objectives import checked_column, checked_figures, own_loss
 from citadels_experiments.training.processes import Processes
 from citadels_experiments.training.rollouts import Rollout
-from citadels_experiments.training.sequences import Sequences
+from citadels_experiments.training.selection import minibatches_of
 from citadels_experiments.training.snapshots import Snapshot, nested, section
 
 _TARGETS = ("entropy_weights", "rewards", "returns", "advantages")  # methods of an algorithm, and fields of a rollout
-
-
-def most_telling(advantages: np.ndarray, share: float) -> np.ndarray:
-    """The indices of this share of the samples, those with the largest absolute advantages, in order."""
-    dropped, sizes = int(len(advantages) * (1 - share)), np.abs(advantages)
-    return np.flatnonzero(~(sizes < np.partition(sizes, dropped)[dropped]))
 
 
 class Learner:
@@ -67,8 +61,8 @@ class Learner:
                 raise UserError(f"rollout.extras[{name!r}] must be an array with one row for each sample")
 
         columns, history, moves = Columns(rollout, self._processes.device, self._secret_layout), [], []
-        for samples, steps in self._minibatches(rollout, rng, 1.0 if imitate else config.advantage_filter):
-            batch = Minibatch(self._network, columns, samples, steps)
+        for samples, steps, weights in minibatches_of(rollout, config, self._processes, rng, imitate):
+            batch = Minibatch(self._network, columns, samples, steps, weights)
             figures = self._figures(batch, imitate)
             self._optimizer.zero_grad()
             figures["loss"].backward()
@@ -86,35 +80,15 @@ class Learner:
         means = {name: torch.stack([each[name] for each in history if name in each]).mean() for name in names}
         return {name: mean.item() for name, mean in (drift | means).items()}
 
-    def _minibatches(
-        self, rollout: Rollout, rng: np.random.Generator, share: float
-    ) -> Iterator[tuple[Tensor, tuple[int, ...]]]:
-        """Each epoch deals out the most telling `share` of the samples; for a recurrent network, of the sequences."""
-        config, device = self._config, self._processes.device
-        # A fixed number of steps, whatever the rollout's exact length, keeps the processes in step.
-        count = config.rollout // config.minibatch
-        if rollout.memories is None:
-            kept = most_telling(rollout.advantages, share)
-            for _ in range(config.epochs):
-                # Sorted, since neighbours in a game read many of the same weights.
-                parts = [np.sort(part) for part in np.array_split(rng.permutation(kept), count)]
-                for samples in torch.from_numpy(np.concatenate(parts)).to(device).tensor_split(count):
-                    yield samples, ()
-            return
-        sequences = Sequences.of(rollout, min(config.sequence, int(config.minibatch * share / self._processes.count)))
-        kept = most_telling(sequences.means(np.abs(rollout.advantages)), share)
-        for _ in range(config.epochs):
-            for chosen in np.array_split(rng.permutation(kept), count):
-                steps = sequences.by_step(chosen)
-                yield torch.from_numpy(np.concatenate(steps)).to(device), tuple(map(len, steps))
-
     def _figures(self, batch: Minibatch, imitate: bool) -> dict[str, Tensor]:
         """The `loss` to minimise, and other figures to log."""
         config = self._config
         figures = _imitation(batch, config.value_weight) if imitate else checked_figures(self._algorithm.loss(batch))
         # The network's own value is trained even beside a critic, since only the network goes into the model file.
         if self._critic is not None:
-            figures["critic_loss"] = mse_loss(self._critic(batch.observations, batch.states), batch.returns)
+            figures["critic_loss"] = mse_loss(
+                batch.weighted(self._critic(batch.observations, batch.states)), batch.returns
+            )
             figures["loss"] = figures["loss"] + config.value_weight * figures["critic_loss"]
         if self._own_loss:
             batch.loss = figures["loss"]

@@ -33,12 +33,20 @@ class Minibatch:
 
     A policy is `[n, k]`: the log-probabilities of each decision's legal actions, and then padding of probability 0.
     For a recurrent network the `samples` come step by step, and `steps` is how many sequences reach each step.
+    [n] `weights` scale the gradient that each sample sends into the network, whatever the loss.
     """
 
     loss: Tensor
     """For a config's `loss`: the algorithm's own."""
 
-    def __init__(self, network: nn.Module, columns: Columns, samples: Tensor, steps: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        columns: Columns,
+        samples: Tensor,
+        steps: Sequence[int] = (),
+        weights: Tensor | None = None,
+    ) -> None:
         self.network, self._columns, self._rollout, self._steps = network, columns, columns.rollout, steps
         self.samples = samples  # [n] their indices in the rollout
         rollout = columns.rollout
@@ -50,7 +58,7 @@ class Minibatch:
         self.returns = self._take(rollout.returns)  # [n]
         self.entropy_weights = self._take(rollout.entropy_weights)  # [n]
         self.extras = {name: self._take(column) for name, column in rollout.extras.items()}
-        self._logged = self._take(rollout.logged)
+        self._logged, self._weights = self._take(rollout.logged), weights
 
         # These carry gradients:
         self._is_short = isinstance(network, SparseNetwork)  # whether it can leave out the illegal actions
@@ -63,6 +71,15 @@ class Minibatch:
     def taken(self, lists: Tensor) -> Tensor:
         """[n] the entries of an [n, k] tensor for the actions that were taken."""
         return lists.gather(1, self.places[:, None]).squeeze(1)
+
+    def weighted(self, output: Tensor) -> Tensor:
+        """The same [n, ...] numbers, whose gradient gets the `weights`. The network's own outputs already do."""
+        weights = self._weights
+        if weights is None or not output.requires_grad or output.shape[:1] != weights.shape:
+            return output
+        output = output.view_as(output)
+        output.register_hook(lambda slopes: (slopes.movedim(0, -1) * weights).movedim(-1, 0).to(slopes.dtype))  # type: ignore[no-untyped-call]
+        return output
 
     def log_policy_of(self, network: nn.Module) -> Tensor:
         """[n, k] the policy of another network, without gradients."""
@@ -125,6 +142,12 @@ class Minibatch:
         return self._columns.tensor(array).index_select(0, self._logged)
 
     def _run(self, network: nn.Module, legal: Tensor | None) -> Outputs:
+        logits, values, heads = self._outputs(network, legal)
+        return Outputs(
+            self.weighted(logits), self.weighted(values), {name: self.weighted(heads[name]) for name in heads}
+        )
+
+    def _outputs(self, network: nn.Module, legal: Tensor | None) -> Outputs:
         if not self._steps:
             return run_network(network, self._columns.tensor(self._rollout.log.observations), None, legal, self._logged)
         memory, unrolled, start = self.memories, [], 0

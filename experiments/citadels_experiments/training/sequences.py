@@ -25,6 +25,10 @@ class Sequences:
         """[sequence] the mean of a value that each sample of the rollout has."""
         return np.asarray(np.add.reduceat(values[self.samples], self.starts) / self.lengths)
 
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """[n] for each sample of the rollout, its sequence's value."""
+        return values.repeat(self.lengths)[np.argsort(self.samples)]
+
     def by_step(self, chosen: np.ndarray) -> list[np.ndarray]:
         """The samples of these sequences at each step. The longest come first, so those that end drop off the end."""
         chosen = chosen[np.argsort(-self.lengths[chosen], kind="stable")]

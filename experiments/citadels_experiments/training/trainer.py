@@ -64,7 +64,7 @@ class Trainer:
         teacher: Any = None,
     ) -> None:
         self.processes = processes = processes or Processes(device_for(config))
-        if processes.count > min(config.envs, config.minibatch * config.advantage_filter):
+        if processes.count > min(config.envs, config.minibatch * config.share_learned):
             raise UserError(f"envs and minibatch are shared among {processes.count} processes, so need at least that")
         self.updates = 0
         self.samples = 0  # of all processes together

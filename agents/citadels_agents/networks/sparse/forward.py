@@ -7,7 +7,7 @@ import numpy as np
 
 from citadels_agents.networks.sparse.kernels import Numbers, Vector, first_outside, in_pairs, row_readers
 from citadels_agents.networks.sparse.plan import MAX_UNITS, LayerPlan
-from citadels_env.bot_api import MAX_LEGAL, State, sparse_layout, write_sparse
+from citadels_env.bot_api import MAX_LEGAL, State, sparse_layout, write_sparse, write_sparse_v2
 from citadels_env.compiling import Record, bits, entry, field, jit
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.compiling.vectors import (
@@ -42,8 +42,11 @@ new_answer, _new_units = on_stack(Verdict), on_stack(_Units)
 
 @jit
 def observe(plan: LayerPlan, g: State, seat: int, out: Numbers) -> None:
-    """Write the observation that this network reads."""
-    write_sparse(g, seat, out)
+    """Write the observation that this network reads. Its count of features tells which that is."""
+    if plan.rows[0] == sparse_layout.FEATURES:
+        write_sparse(g, seat, out)
+    else:
+        write_sparse_v2(g, seat, out)
 
 
 def evaluator(Table: Any) -> Any:
