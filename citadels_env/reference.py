@@ -17,7 +17,8 @@ from citadels_env.common.names import CHARACTER_NAMES, DISTRICT_NAMES, TYPE_NAME
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import BASICS, BUILD_LIMIT, COPIES, COST, INCOME_TYPE, NO_TYPE, RANK, TYPE, District
 from citadels_env.engine.codes import Decision
-from citadels_env.engine.sparse.layout import PARTS, Whereabouts
+from citadels_env.engine.sparse.layout import PARTS, Parts, Whereabouts
+from citadels_env.engine.sparse.v2.layout import PARTS as V2_PARTS
 from citadels_env.observations import SECRET_SLICES, SLICES, Layout, encoder_for, observation_layout
 from citadels_env.options import MIN_SEATS, GameOptions
 
@@ -97,8 +98,8 @@ def _observation() -> str:
     return _slices(observation_layout(), SLICES)
 
 
-def _sparse() -> str:
-    rows = [(f"`{name}`", first, f"{rows}x{columns}", *axes) for name, ((first, rows, columns), axes) in PARTS.items()]
+def _sparse(parts: Parts) -> str:
+    rows = [(f"`{name}`", first, f"{rows}x{columns}", *axes) for name, ((first, rows, columns), axes) in parts.items()]
     return _table(("Part", "First", "Shape", "Row", "Column"), rows)
 
 
@@ -134,7 +135,8 @@ _TABLES: dict[str, Callable[[], str]] = {
     "presets": _presets,
     "actions": _actions,
     "observation": _observation,
-    "sparse": _sparse,
+    "sparse": lambda: _sparse(PARTS),
+    "sparse_v2": lambda: _sparse({name: part for name, part in V2_PARTS.items() if name not in PARTS}),
     "privileged_state": _privileged_state,
     "sizes": _sizes,
     "axes": _axes,

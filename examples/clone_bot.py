@@ -42,7 +42,7 @@ def batches(file: pq.ParquetFile, rng: np.random.Generator) -> Iterator[dict[str
 def clone(file: pq.ParquetFile, about: dict, epochs: int, seed: int) -> Model:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    network = "sparse" if about["encoding"] == "sparse" else "mlp"
+    network = "sparse" if about["encoding"].startswith("sparse") else "mlp"
     model = Model.create(Spaces.current(about["encoding"], **about["game"]), network, hidden=[128, 128])
     optimiser = torch.optim.Adam(model.network.parameters(), 0.003, fused=True)
     steps = epochs * -(-file.metadata.num_rows // BATCH)

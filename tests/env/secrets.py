@@ -98,6 +98,8 @@ def senses(game, seat):
         "observation without the view": encoder_for("universal", game.options).observation(game.record, seat).tolist(),
         "sparse": view.observation("sparse").tolist(),
         "sparse without the view": encoder_for("sparse", game.options).observation(game.record, seat).tolist(),
+        "sparse_v2": view.observation("sparse_v2").tolist(),
+        "sparse_v2 without the view": encoder_for("sparse_v2", game.options).observation(game.record, seat).tolist(),
         "mask without the view": action_mask(game.record, seat).tolist(),
     }
 
@@ -108,6 +110,7 @@ def assert_indistinguishable(game, twin, seat):
     assert not differing, f"seat {seat} can tell two games apart at {game.decision} by: {differing}"
     assert first["observation"] == first["observation without the view"]
     assert first["sparse"] == first["sparse without the view"]
+    assert first["sparse_v2"] == first["sparse_v2 without the view"]
 
 
 def assert_secrets_do_not_matter(game, seat, seed):

@@ -6,18 +6,18 @@ from citadels_env.engine.cards import Character
 from citadels_env.engine.sparse.layout import Whereabouts
 from tests.env.random_play import moments
 
-LAYOUT = observation_layout("sparse")
+ENCODINGS = pytest.mark.parametrize("encoding", ["sparse", "sparse_v2"])
 
 
-def decoded(observation):
+def decoded(observation, encoding="sparse"):
     """The features as {part: [(row, column), ...]}, and the same for the tokens of each action."""
-    groups, current = {"features": {}}, "features"
+    layout, groups, current = observation_layout(encoding), {"features": {}}, "features"
     for number in observation[observation > 0].tolist():
-        name, part = next((name, part) for name, part in LAYOUT.slices.items() if part.start <= number < part.stop)
+        name, part = next((name, part) for name, part in layout.slices.items() if part.start <= number < part.stop)
         if name == "action":
             groups[current := number - part.start] = {}
         else:
-            groups[current].setdefault(name, []).append(divmod(number - part.start, LAYOUT.shapes[name][1]))
+            groups[current].setdefault(name, []).append(divmod(number - part.start, layout.shapes[name][1]))
     return groups.pop("features"), groups
 
 
@@ -78,29 +78,32 @@ def test_a_pack_tells_which_characters_went_before_and_which_were_passed_on():
     assert whereabouts() == expected | dict.fromkeys(pack, Whereabouts.PASSED_ON) | {pack[0]: Whereabouts.MINE}
 
 
-def test_every_legal_action_is_listed_in_order_and_only_for_the_actor():
+@ENCODINGS
+def test_every_legal_action_is_listed_in_order_and_only_for_the_actor(encoding):
     for game in moments():
         for seat in range(game.players):
-            observation = game.view(seat).observation("sparse")
-            assert list(decoded(observation)[1]) == (game.legal_actions() if seat == game.actor else [])
+            observation = game.view(seat).observation(encoding)
+            assert list(decoded(observation, encoding)[1]) == (game.legal_actions() if seat == game.actor else [])
             assert not observation[np.count_nonzero(observation) :].any()
             assert observation[-1] == 0
 
 
+@ENCODINGS
 @pytest.mark.parametrize("threads", [1, 2])
-def test_a_batch_writes_what_a_view_does(threads):
+def test_a_batch_writes_what_a_view_does(threads, encoding):
     tables = [{"players": players, "cast": "random", "uniques": "random"} for players in range(2, 9)]
-    batch = BatchEnv(21, threads=threads, encoding="sparse", tables=tables, keep_final=True)
+    batch = BatchEnv(21, threads=threads, encoding=encoding, tables=tables, keep_final=True)
     out = batch.reset()
     for step in range(600):
         out = batch.step(batch.random_actions())
         row = step % 21
-        assert out.observation[row].tolist() == batch.game(row).view(out.actor[row]).observation("sparse").tolist()
+        assert out.observation[row].tolist() == batch.game(row).view(out.actor[row]).observation(encoding).tolist()
     assert out.final_observation.any()
 
 
-def test_pettingzoo_offers_it_within_its_space():
-    env = citadels_v0.env(encoding="sparse")
+@ENCODINGS
+def test_pettingzoo_offers_it_within_its_space(encoding):
+    env = citadels_v0.env(encoding=encoding)
     env.reset(seed=0)
     assert env.observation_space(env.agent_selection).contains(env.last()[0])
     assert env.state_space.contains(env.state())

@@ -10,7 +10,7 @@ from torch import nn
 
 from citadels_agents.champion.belief import Belief
 from citadels_agents.champion.elimination import Simulate, eliminate
-from citadels_agents.champion.plans import as_array, best_plans
+from citadels_agents.champion.plans import best_plans, promising_plans
 from citadels_agents.champion.policies import PolicyModel, load_model
 from citadels_agents.champion.rollouts import FIRST_RIVAL, OWN, simulate
 from citadels_agents.champion.worlds import likelihoods, resample, rivals_picks, sample_drafts
@@ -27,6 +27,8 @@ from citadels_env.compiled_bots import choices_of
 
 _FARTHEST = 8.0  # a logit further than this below the best counts as this far
 _LOOSE = 3.0  # the temperature at which the network stands for a rival that is like no other model
+_SHARP = 0.3  # that at which it stands for the searcher, who will seldom take a move that it dislikes
+_OTHER_NETWORK = "v1"  # also models a rival, so that the search does not lean on one network's habits
 _MOST_DRAFTS = 1024
 _PLAYOUT_COST = 8  # a game that is played to its end counts as this many simulations
 _FEWEST_PLAYOUTS = 8  # of each action
@@ -48,17 +50,16 @@ class ChampionAgent:
         network: str | type[nn.Module] | None = None,
         seconds: float | None = None,
         threads: int = 1,
-        trust: float = 0.004,
+        trust: float = 0.003,
     ) -> None:
         self._simulations, self._seconds, self._threads = search_budget(simulations, seconds, threads)
         self._trust = real_number(trust, "trust", 0, 1)
         fitted = load_model(checkpoint, network)
         judge = fitted if fitted.values_are_chances else load_model(SHIPPED_MODELS[DEFAULT_MODEL])
-        self._judge, self._own = PolicyModel(judge), PolicyModel(fitted)
-        self._model_rivals(
-            [PolicyModel(fitted), PolicyModel(HeuristicAgent().compiled), PolicyModel(fitted, _LOOSE)],
-            [0.5, 0.25, 0.25],
-        )
+        self._judge, self._own = PolicyModel(judge), PolicyModel(fitted, _SHARP)
+        other_network, rules = load_model(SHIPPED_MODELS[_OTHER_NETWORK]), HeuristicAgent().compiled
+        models = [PolicyModel(fitted), PolicyModel(fitted, _LOOSE), PolicyModel(other_network), PolicyModel(rules)]
+        self._model_rivals(models, [1 / len(models)] * len(models))
 
     def _model_rivals(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
         self._models, self._belief = models, Belief(models, prior)
@@ -77,7 +78,9 @@ class ChampionAgent:
         priors = self._preferences(view)
         if self._mixes:  # With this noise, the best score is a draw from policy x exp(chance / trust).
             priors += rng.gumbel(size=len(legal)) * np.isin(actions.VERB[legal], (Verb.PICK, Verb.NAME))
-        return self._report(view, legal, self._trust * priors, self._simulations, self._simulator(view, rng))
+        plans = promising_plans(view, self._judge)
+        priors = self._trust * (priors[plans["first"]] - (plans["length"] > 1))
+        return self._report(view, plans["steps"], plans["first"], priors, self._simulations, self._simulator(view, rng))
 
     def analyse(self, view: View, rng: np.random.Generator) -> Iterator[SearchReport]:
         """Independent reports without end, for advice. They cost more than `search`, and their chances are truer.
@@ -86,12 +89,13 @@ class ChampionAgent:
         for, games are played to their end.
         """
         priors = self._trust * self._preferences(view)
-        plans = as_array(best_plans(view, self._simulator(view, rng)))
+        plans = best_plans(view, self._simulator(view, rng))
         to_the_end = not is_trained_for(self._judge.player.model.origin, view)
         playouts = max(self._simulations // _PLAYOUT_COST, _FEWEST_PLAYOUTS * len(plans))
+        budget = playouts if to_the_end else self._simulations
         while True:
-            simulator = self._simulator(view, rng, to_the_end)
-            yield self._report(view, plans, priors, playouts if to_the_end else self._simulations, simulator)
+            simulator = self._simulator(view, rng, None if to_the_end else 1)
+            yield self._report(view, plans, np.arange(len(plans)), priors, budget, simulator)
 
     def _preferences(self, view: View) -> np.ndarray:
         """The network's logit of each legal action, less that of its favourite."""
@@ -101,25 +105,31 @@ class ChampionAgent:
         logits = self._own.answers(record, view.options)["logits"][0, :count].astype(float)
         return np.asarray((logits - logits.max()).clip(min=-_FARTHEST))
 
-    def _simulator(self, view: View, rng: np.random.Generator, to_the_end: bool = False) -> Simulate:
+    def _simulator(self, view: View, rng: np.random.Generator, rounds: int | None = 1) -> Simulate:
         """Plays actions or plans in fresh worlds, which are drawn from one set of drafts."""
         drafts, weights = self._weighted_drafts(view, rng)
         policies = [self._judge, self._own, *self._models]
 
         def chances(plans: np.ndarray, worlds: int) -> np.ndarray:
-            return simulate(view, policies, resample(drafts, weights, worlds, rng), plans, self._threads, to_the_end)
+            return simulate(view, policies, resample(drafts, weights, worlds, rng), plans, self._threads, rounds)
 
         return chances
 
-    def _report(self, view: View, plans: np.ndarray, priors: np.ndarray, budget: int, play: Simulate) -> SearchReport:
-        """`plans` has one for each legal action."""
+    def _report(
+        self, view: View, plans: np.ndarray, places: np.ndarray, priors: np.ndarray, budget: int, play: Simulate
+    ) -> SearchReport:
+        """Each plan stands for the legal action at its place. An action with several is as good as the best."""
         legal, deadline = view.legal_actions(), time.monotonic() + self._seconds
         ranking, visits, sums = eliminate(
             priors, view.seat, view.players, budget, deadline, lambda running, worlds: play(plans[running], worlds)
         )
         values = (sums / np.maximum(visits, 1)[:, None]).clip(0, 1).tolist()
-        lines = (ActionReport(legal[i], int(visits[i]), tuple(values[i]) if visits[i] else ()) for i in ranking)
-        return SearchReport(view.seat, tuple(lines), tree_bytes=0)
+        lines: dict[int, ActionReport] = {}
+        for i in ranking:
+            lines.setdefault(
+                places[i], ActionReport(legal[places[i]], int(visits[i]), tuple(values[i]) if visits[i] else ())
+            )
+        return SearchReport(view.seat, tuple(lines.values()), tree_bytes=0)
 
     def character_odds(self, view: View, rng: np.random.Generator) -> np.ndarray:
         """[seat, rank] the chance that the seat holds the rank, for the view of the seat that has to decide."""

@@ -84,6 +84,8 @@ class FittedModel:
                 f"{self.path.name} reads the {self.spaces.encoding} encoding, which has {self.spaces.size} values in a "
                 f"row, and these observations have the shape {observations.shape}"
             )
+        if self.spaces.is_sparse and not self._lists_actions(observations, masks):
+            raise ValueError(f"{self.path.name} reads the {self.spaces.encoding} encoding, and these are in another")
         # Threads gain nothing on batches this small, and they would fight those of a tournament's other workers.
         with torch.inference_mode(), torch_threads(1):
             recalled = None if memory is None else torch.from_numpy(memory)
@@ -93,6 +95,12 @@ class FittedModel:
             memory[:] = outputs.heads["memory"].numpy()
         padded = np.column_stack([known, np.full(len(known), _UNKNOWN_LOGIT)])
         return np.where(masks, padded.take(self._outputs, axis=1), -np.inf), values
+
+    def _lists_actions(self, observations: np.ndarray, masks: np.ndarray | bool) -> bool:
+        """The sparse encodings are alike in shape, but each has its actions where the other has none."""
+        highest = observations.max(axis=1, initial=0)
+        has_tokens = (highest >= self.spaces.slices["action"].start) | ~np.atleast_2d(masks).any(axis=1)
+        return bool((has_tokens & (highest < self.spaces.numbers)).all())
 
     def _inputs(self, observations: np.ndarray) -> np.ndarray:
         """The observations as the network's own release would have written them."""

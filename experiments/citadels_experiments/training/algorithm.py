@@ -11,7 +11,6 @@ from citadels_agents.networks.adam import FusedAdam
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.networks.sparse.optimizer import WhitenedAdam
 from citadels_env import ACTIONS
-from citadels_experiments.errors import UserError
 from citadels_experiments.training.config import TrainConfig, verb_of
 from citadels_experiments.training.minibatches import Minibatch
 from citadels_experiments.training.rollouts import Rollout
@@ -39,9 +38,7 @@ class Algorithm(ABC):
 
     def optimizer(self, parameters: Sequence[nn.Parameter]) -> torch.optim.Optimizer:
         """Called once. Its rates then rise and fall in proportion to the config's `learning_rate`, from its peak."""
-        if self.config.optimizer == "whitened":
-            if not isinstance(self.network, SparseNetwork):
-                raise UserError("optimizer: `whitened` is for the network `sparse` and its subclasses; use `adam`")
+        if self.config.optimizer == "whitened" and isinstance(self.network, SparseNetwork):
             return WhitenedAdam(self.network, parameters, self.config.learning_rate.peak, self.config.momentum)
         adam = FusedAdam(parameters, lr=self.config.learning_rate.peak, eps=1e-5)
         adam.param_groups[0]["betas"] = self.config.momentum, 0.999

@@ -106,8 +106,8 @@ class Collector:
         """The log, and the places in it that hold samples. Those may include games beyond the ones that are wanted."""
         new_log = partial(Log.empty, spaces=self.spaces, secrets=self.state_size, memory_size=policy.memory_size)
         expected = 0 if wanted == _ALL else wanted
-        if policy.is_compiled and not self.spaces.is_sparse:
-            raise ValueError("a sparse network needs observations in `encoding='sparse'`")
+        if policy.is_compiled and (needed := policy.network.spaces.encoding) != self.spaces.encoding:
+            raise ValueError(f"this sparse network needs observations in `encoding={needed!r}`")
         if not self.is_compiled(policy, teacher):
             log = new_log(expected * 3 // 2 + self._spare)
             return Lockstep(deals, self.spaces, log, policy, teacher, self._threads).play(wanted, self.game_length)

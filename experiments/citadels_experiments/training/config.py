@@ -46,6 +46,7 @@ _LATER_KEYS = (
     "importance_sampling",
 )
 ALGORITHM_NAMES = ("ppo", "mmd", "rnad")
+_SHARES = ("advantage_filter", "importance_sampling")
 OPTIMIZERS = ("adam", "whitened")
 
 
@@ -261,18 +262,16 @@ class TrainConfig(BotSettings):
     def _check_sizes(self) -> Self:
         if self.minibatch > self.rollout:
             raise ValueError(f"minibatch ({self.minibatch}) cannot be larger than rollout ({self.rollout})")
-        if max(self.advantage_filter, self.importance_sampling) < 1:
-            raise ValueError("advantage_filter and importance_sampling both choose among the samples; set one to 1")
         if self.minibatch * self.share_learned < 1:
-            key = "advantage_filter" if self.advantage_filter < 1 else "importance_sampling"
-            raise ValueError(f"{key} ({self.share_learned}) leaves nothing of a minibatch")
+            shares = (f"{key} ({share})" for key in _SHARES if (share := getattr(self, key)) < 1)
+            raise ValueError(f"{' with '.join(shares)} leaves nothing of a minibatch")
         if self.warm_start.samples > self.samples:
             raise ValueError(f"warm_start.samples ({self.warm_start.samples}) is part of samples ({self.samples})")
         return self
 
     @property
     def share_learned(self) -> float:
-        return min(self.advantage_filter, self.importance_sampling)
+        return self.advantage_filter * self.importance_sampling
 
     @property
     def needs_secrets(self) -> bool:

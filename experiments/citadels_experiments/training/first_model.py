@@ -11,6 +11,7 @@ from citadels_agents.networks.spaces import Spaces
 from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
+from citadels_env.observations import SPARSE_ENCODINGS
 from citadels_experiments.errors import users_mistake
 from citadels_experiments.training.config import Component, TrainConfig
 from citadels_experiments.training.processes import choose_device
@@ -58,7 +59,10 @@ def _inherited(config: TrainConfig) -> tuple[Model, TrainConfig]:
     own = None if config.network.type in NETWORKS else config.network
     earlier = Model.load(path, spec.params.get("network") or (own and Model.needs_class(path) and own.type) or None)
     settings = {"type": earlier.name, **earlier.settings, **(own.model_dump() if own else {})}
-    config = config.model_copy(update={"encoding": earlier.spaces.encoding, "network": Component(**settings)})
+    can_see_more = type(earlier.network) is SparseNetwork and config.encoding in SPARSE_ENCODINGS
+    encodings = earlier.spaces.encoding, config.encoding
+    encoding = max(encodings, key=SPARSE_ENCODINGS.index) if can_see_more else earlier.spaces.encoding
+    config = config.model_copy(update={"encoding": encoding, "network": Component(**settings)})
     config.check_encoding()
     model, source = _new_model(config), earlier.network
     if type(source) is SparseNetwork:

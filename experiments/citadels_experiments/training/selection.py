@@ -46,21 +46,29 @@ def _gradient_sizes(rollout: Rollout) -> np.ndarray:
     return np.asarray(gains * (_FOR_THE_VALUE - np.expm1(rollout.log_probs)) + _LEAST_SIZE)
 
 
+def _chosen(
+    rollout: Rollout, config: TrainConfig, sequences: Sequences | None, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The samples to learn from, or else the sequences; and [n] the samples' weights, if they have any."""
+    means = np.asarray if sequences is None else sequences.means
+    kept = most_telling(means(np.abs(rollout.advantages)), config.advantage_filter)
+    if config.importance_sampling == 1:
+        return kept, None
+    sizes = means(_gradient_sizes(rollout))
+    weights = np.zeros(len(sizes), np.float32)
+    drawn, weights[kept] = by_importance(sizes[kept], config.importance_sampling, rng)
+    return kept[drawn], weights if sequences is None else sequences.spread(weights)
+
+
 def minibatches_of(
     rollout: Rollout, config: TrainConfig, processes: Processes, rng: np.random.Generator, keeps_all: bool
 ) -> Iterator[Selection]:
-    """Each epoch deals out the same share of the samples; for a recurrent network, of the sequences."""
-    share, sequences, weights = 1.0 if keeps_all else config.share_learned, None, None
-    is_sampled = share < 1 and config.importance_sampling < 1
-    sizes = _gradient_sizes(rollout) if is_sampled else np.abs(rollout.advantages)
-    if rollout.memories is not None:
-        sequences = Sequences.of(rollout, min(config.sequence, int(config.minibatch * share / processes.count)))
-        sizes = sequences.means(sizes)
-    if is_sampled:
-        kept, weights = by_importance(sizes, share, rng)
-        weights = weights if sequences is None else sequences.spread(weights)
-    else:
-        kept = most_telling(sizes, share)
+    """Each epoch deals out the same samples; for a recurrent network, the same sequences."""
+    if keeps_all:
+        config = config.model_copy(update={"advantage_filter": 1, "importance_sampling": 1})
+    longest = min(config.sequence, int(config.minibatch * config.share_learned / processes.count))
+    sequences = None if rollout.memories is None else Sequences.of(rollout, longest)
+    kept, weights = _chosen(rollout, config, sequences, rng)
     on_device = None if weights is None else torch.from_numpy(weights).to(processes.device)
     for _ in range(config.epochs):
         # A fixed number of steps, whatever the rollout's exact length, keeps the processes in step.

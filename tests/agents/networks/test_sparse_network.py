@@ -205,3 +205,11 @@ def test_an_actor_plays_the_weights_of_its_last_refresh_rounded_to_16_bits(hidde
     assert list(answer.legal[: answer.count]) == view.legal_actions()
     assert list(answer.logits[: answer.count]) == pytest.approx(expected[0][0, view.legal_actions()].tolist(), abs=0.02)
     assert answer.value == pytest.approx(expected[1].item(), abs=0.02)
+
+
+@pytest.mark.parametrize(("own", "other"), [("sparse", "sparse_v2"), ("sparse_v2", "sparse")])
+def test_observations_in_the_other_sparse_encoding_are_refused(tmp_path, own, other):
+    Model.create(Spaces.current(own), "sparse", hidden=[64]).save(tmp_path / "model.safetensors")
+    out = BatchEnv(2, encoding=other).reset()
+    with pytest.raises(ValueError, match=f"reads the {own} encoding"):
+        make_agent(tmp_path).probabilities(out.observation, out.action_mask)

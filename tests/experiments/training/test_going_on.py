@@ -9,7 +9,7 @@ from torch import nn
 from citadels_agents import make_agent
 from citadels_agents.networks.dense import MLP
 from citadels_agents.networks.model import Model, weights_of
-from citadels_env import BatchEnv
+from citadels_env import BatchEnv, Game
 from citadels_experiments.config_files import load_config
 from citadels_experiments.errors import UserError
 from citadels_experiments.training import TrainConfig, Trainer, train
@@ -141,3 +141,15 @@ def test_mcts_teaches_and_opposes_when_the_config_allows_it():
         tiny(**keys)
     measures = Trainer(tiny(**keys, allow_mcts=True, envs=2, rollout=40, minibatch=40)).update()
     assert {"train/imitation_loss", "league_win_rate/it"} <= measures.keys()
+
+
+def test_a_sparse_network_can_go_on_in_a_later_encoding_and_at_first_plays_as_it_did(tmp_path):
+    trainer = Trainer(tiny(start_from={"type": "ppo", "checkpoint": "v1"}, encoding="sparse_v2"))
+    trainer.model.save(tmp_path / "model.safetensors")
+    assert (
+        trainer.config.encoding
+        == Trainer(tiny(start_from=str(tmp_path), encoding="sparse")).config.encoding
+        == "sparse_v2"
+    )
+    view = Game(0, crown=0).view(0)
+    assert make_agent(tmp_path).policy(view) == pytest.approx(make_agent("ppo", checkpoint="v1").policy(view), abs=1e-5)

@@ -20,7 +20,7 @@ class SparseNetwork(nn.Module):
     def __init__(self, spaces: Spaces, hidden: Sequence[int] = (256, 128, 128)) -> None:
         super().__init__()
         if not spaces.is_sparse:
-            raise ValueError("the sparse network needs `encoding: sparse`")
+            raise ValueError("the sparse network needs `encoding: sparse` or `sparse_v2`")
         self.spaces, self.hidden = spaces, hidden
         self._features, self._actions = spaces.slices["action"].start, len(spaces.actions)
         self.plan = plan_for(self._features, spaces.numbers - self._features, hidden)
