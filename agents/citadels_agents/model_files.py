@@ -11,9 +11,13 @@ MODEL_FILE = "model.safetensors"  # in a run's folder
 SOLUTION_FILE = "solution.npz"  # in that of `citadels solve`
 
 _FOLDER = Path(__file__).parent / "networks"
-SHIPPED_MODELS = {"v0": _FOLDER / "general.safetensors", "v1": _FOLDER / "selfplay.safetensors"}
+SHIPPED_MODELS = {
+    "v0": _FOLDER / "general.safetensors",
+    "v1": _FOLDER / "selfplay.safetensors",
+    "v2": _FOLDER / "selfplay_v2.safetensors",
+}
 """The networks of the package, by name. Stored results refer to these names, so a file here never changes."""
-DEFAULT_MODEL = "v1"
+DEFAULT_MODEL = "v2"
 FIRST_MODEL = "v0"
 """The default network of any stored run or game that does not say which it had."""
 

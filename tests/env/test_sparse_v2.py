@@ -6,7 +6,7 @@ import pytest
 
 from citadels_env import Game, observation_layout
 from citadels_env.engine.cards import RANK, Character
-from citadels_env.engine.sparse.v2.prospects import Ending
+from citadels_env.engine.sparse.v2.prospects import Nearness
 from citadels_env.house_rules import RULES
 from tests.env.random_play import moments
 from tests.env.test_sparse import decoded, king_with_three_gold
@@ -83,7 +83,7 @@ def test_a_plan_that_completes_the_city_counts_the_bonus(bonus):
     features, _ = seen(king_with_three_gold(house_rules={"city_size": 4, "first_bonus": bonus}))
     assert features["plan"] == [(1, 5)]
     # The Warlord lacks one district too: 11 points, 5 for a card that his gold can build, and the bonus.
-    assert (Ending.LIKELY, 11 + 5 + bonus - (7 + 5) + 12) in features["rival_outlook"]
+    assert (Nearness.LIKELY, 11 + 5 + bonus - (7 + 5) + 12) in features["rival_outlook"]
     players = [{"characters": ["architect"], "gold": 4, "hand": ["temple", "manor", "docks", "palace"]}]
     players += [{"characters": [name]} for name in ("king", "bishop", "merchant")]
     game = Game.from_position({"players": players}, house_rules={"city_size": 2, "first_bonus": bonus})
@@ -92,7 +92,7 @@ def test_a_plan_that_completes_the_city_counts_the_bonus(bonus):
         game.step("end turn")
     features, _ = seen(game)
     assert features["plan"] == [(0, min(6 + bonus, 12))]
-    assert features["outlook"] == [(Ending.OWN, min(6 + bonus + 12, 24))]
+    assert features["outlook"] == [(Nearness.OWN, min(6 + bonus + 12, 24))]
 
 
 def assassin_in(place, players=({},) * 4):

@@ -26,12 +26,19 @@ from citadels_env.bot_api import NO_ACTION, RANKS, Verb, actions
 from citadels_env.compiled_bots import choices_of
 
 _FARTHEST = 8.0  # a logit further than this below the best counts as this far
-_LOOSE = 3.0  # the temperature at which the network stands for a rival that is like no other model
-_SHARP = 0.3  # that at which it stands for the searcher, who will seldom take a move that it dislikes
+_LOOSE = 2.5  # the temperature of the network's picks, when it stands for a rival that is like no other model
+_SHARP = 0.3  # that of all its moves, when it stands for the searcher, who will seldom take one that it dislikes
 _OTHER_NETWORK = "v1"  # also models a rival, so that the search does not lean on one network's habits
 _MOST_DRAFTS = 1024
+_FEW_DRAFTS = 64  # where no choice on offer turns on who holds what
 _PLAYOUT_COST = 8  # a game that is played to its end counts as this many simulations
 _FEWEST_PLAYOUTS = 8  # of each action
+_IS_GUESS = np.isin(actions.VERB, (Verb.PICK, Verb.DISCARD, Verb.NAME))
+
+
+def _guesses(view: View) -> np.ndarray:
+    """[legal action] whether it picks, discards or names a character."""
+    return _IS_GUESS.take(choices_of(view))
 
 
 class ChampionAgent:
@@ -56,9 +63,9 @@ class ChampionAgent:
         self._trust = real_number(trust, "trust", 0, 1)
         fitted = load_model(checkpoint, network)
         judge = fitted if fitted.values_are_chances else load_model(SHIPPED_MODELS[DEFAULT_MODEL])
-        self._judge, self._own = PolicyModel(judge), PolicyModel(fitted, _SHARP)
+        self._judge, self._own, self._sharp = PolicyModel(judge), PolicyModel(fitted), PolicyModel(fitted, _SHARP)
         other_network, rules = load_model(SHIPPED_MODELS[_OTHER_NETWORK]), HeuristicAgent().compiled
-        models = [PolicyModel(fitted), PolicyModel(fitted, _LOOSE), PolicyModel(other_network), PolicyModel(rules)]
+        models = [self._own, PolicyModel(fitted, looseness=_LOOSE), PolicyModel(other_network), PolicyModel(rules)]
         self._model_rivals(models, [1 / len(models)] * len(models))
 
     def _model_rivals(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
@@ -74,27 +81,27 @@ class ChampionAgent:
 
     def search(self, view: View, rng: np.random.Generator) -> SearchReport:
         """Report on each legal action, the chosen one first."""
-        legal = np.array(choices_of(view), np.int64)
         priors = self._preferences(view)
         if self._mixes:  # With this noise, the best score is a draw from policy x exp(chance / trust).
-            priors += rng.gumbel(size=len(legal)) * np.isin(actions.VERB[legal], (Verb.PICK, Verb.NAME))
+            priors += rng.gumbel(size=len(priors)) * _guesses(view)
         plans = promising_plans(view, self._judge)
         priors = self._trust * (priors[plans["first"]] - (plans["length"] > 1))
-        return self._report(view, plans["steps"], plans["first"], priors, self._simulations, self._simulator(view, rng))
+        simulator = self._simulator(view, self._sharp, rng)
+        return self._report(view, plans["steps"], plans["first"], priors, self._simulations, simulator)
 
     def analyse(self, view: View, rng: np.random.Generator) -> Iterator[SearchReport]:
         """Independent reports without end, for advice. They cost more than `search`, and their chances are truer.
 
         Each action is followed by the best plan for the rest of the turn. At a table that the network was not trained
-        for, games are played to their end.
+        for, games are played to their end. The seat is taken to play no better than the network.
         """
         priors = self._trust * self._preferences(view)
-        plans = best_plans(view, self._simulator(view, rng))
+        plans = best_plans(view, self._simulator(view, self._own, rng))
         to_the_end = not is_trained_for(self._judge.player.model.origin, view)
         playouts = max(self._simulations // _PLAYOUT_COST, _FEWEST_PLAYOUTS * len(plans))
         budget = playouts if to_the_end else self._simulations
         while True:
-            simulator = self._simulator(view, rng, None if to_the_end else 1)
+            simulator = self._simulator(view, self._own, rng, to_the_end)
             yield self._report(view, plans, np.arange(len(plans)), priors, budget, simulator)
 
     def _preferences(self, view: View) -> np.ndarray:
@@ -105,13 +112,13 @@ class ChampionAgent:
         logits = self._own.answers(record, view.options)["logits"][0, :count].astype(float)
         return np.asarray((logits - logits.max()).clip(min=-_FARTHEST))
 
-    def _simulator(self, view: View, rng: np.random.Generator, rounds: int | None = 1) -> Simulate:
+    def _simulator(self, view: View, own: PolicyModel, rng: np.random.Generator, to_the_end: bool = False) -> Simulate:
         """Plays actions or plans in fresh worlds, which are drawn from one set of drafts."""
-        drafts, weights = self._weighted_drafts(view, rng)
-        policies = [self._judge, self._own, *self._models]
+        drafts, weights = self._weighted_drafts(view, any(_guesses(view)), rng)
+        policies = [self._judge, own, *self._models]
 
         def chances(plans: np.ndarray, worlds: int) -> np.ndarray:
-            return simulate(view, policies, resample(drafts, weights, worlds, rng), plans, self._threads, rounds)
+            return simulate(view, policies, resample(drafts, weights, worlds, rng), plans, self._threads, to_the_end)
 
         return chances
 
@@ -124,25 +131,24 @@ class ChampionAgent:
             priors, view.seat, view.players, budget, deadline, lambda running, worlds: play(plans[running], worlds)
         )
         values = (sums / np.maximum(visits, 1)[:, None]).clip(0, 1).tolist()
-        lines: dict[int, ActionReport] = {}
-        for i in ranking:
-            lines.setdefault(
-                places[i], ActionReport(legal[places[i]], int(visits[i]), tuple(values[i]) if visits[i] else ())
-            )
-        return SearchReport(view.seat, tuple(lines.values()), tree_bytes=0)
+        best = [i for rank, i in enumerate(ranking) if places[i] not in places[ranking[:rank]]]
+        lines = (ActionReport(legal[places[i]], int(visits[i]), tuple(values[i]) if visits[i] else ()) for i in best)
+        return SearchReport(view.seat, tuple(lines), tree_bytes=0)
 
     def character_odds(self, view: View, rng: np.random.Generator) -> np.ndarray:
         """[seat, rank] the chance that the seat holds the rank, for the view of the seat that has to decide."""
         choices_of(view)
         self._own.player.check_table(view)
-        drafts, weights = self._weighted_drafts(view, rng)
+        drafts, weights = self._weighted_drafts(view, True, rng)
         held = drafts["secrets"]["characters"][:, : view.players, None] >> np.arange(RANKS) & 1
         return np.asarray(np.average(held, axis=0, weights=weights))
 
-    def _weighted_drafts(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    def _weighted_drafts(
+        self, view: View, is_guessing: bool, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Drafts that fit the view, each with a model for each rival; and how likely those were to pick like that."""
         self._belief.see(view)
-        count = min(max(self._simulations // 2, 16), _MOST_DRAFTS)
+        count = min(max(self._simulations // 2, 16), _MOST_DRAFTS if is_guessing else _FEW_DRAFTS)
         drafts, models = sample_drafts(view, view.record, count, rng), self._belief.draw(count, rng)
         drafts["policy"] = FIRST_RIVAL + models
         drafts["policy"][:, view.seat] = OWN

@@ -29,6 +29,7 @@ class Source(Record):
     address: int = field(np.int64)  # of the bot's parameters or the packed network; 0 if Python has to answer
     floats: int = field(np.int64)  # the size of those, in float32s
     temperature: float = field(np.float64)
+    pick_temperature: float = field(np.float64)
 
 
 Sources = Annotated[Any, array_of(Source)]
@@ -58,12 +59,15 @@ def _ask_about_each(source: Source, games: Games, answers: Answers) -> None:
 
 
 class PolicyModel:
-    """A compiled bot, a model, or any bot that offers `policy(view)`. `temperature` divides its logits."""
+    """A compiled bot, a model, or any bot that offers `policy(view)`.
 
-    def __init__(self, player: Any, temperature: float = 1.0) -> None:
-        self.player, self.temperature = player, temperature
+    `temperature` divides its logits, and `looseness` divides those of its picks again.
+    """
+
+    def __init__(self, player: Any, temperature: float = 1.0, looseness: float = 1.0) -> None:
+        self.player, self._temperature, self._looseness = player, temperature, looseness
         self.source = source = Source()
-        source.temperature = temperature
+        source.temperature, source.pick_temperature = temperature, temperature * looseness
         if isinstance(player, CompiledBot):
             self._numbers = np.append(player.numbers, 0)  # never empty, so that it has an address
             source.bot, source.address, source.floats = (
@@ -83,7 +87,7 @@ class PolicyModel:
         return cls(compiled_bot(bot) or bot)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PolicyModel, (self.player, self.temperature)  # Addresses differ from one copy to the next.
+        return PolicyModel, (self.player, self._temperature, self._looseness)  # Each copy has its own addresses.
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "PolicyModel":
         return self  # Each game's champion is a copy, and all of them can share the weights.

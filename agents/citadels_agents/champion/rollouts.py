@@ -54,11 +54,10 @@ class Playout(Record):
     policy: Any = field(np.int8, MAX_SEATS)
     plan: Any = field(np.int16, MAX_STEPS + 1)  # the searcher's moves in this turn, and then NO_ACTION
     planned: int = field(np.int8)  # how many of those it has made
-    last_round: int = field(np.int64)  # to be played before the game is next judged
-    verdicts: int = field(np.int64)  # how many more times it will be, a round apart
+    last_round: int = field(np.int64)  # to be played before the game is judged
     asked: int = field(np.int8)  # the policy for which Python has to answer before it goes on, or NOTHING
     judged: int = field(np.int64)  # bits: seats
-    chances: Any = field(np.float64, MAX_SEATS)  # of winning, summed over the verdicts
+    chances: Any = field(np.float64, MAX_SEATS)  # of winning
 
 
 Worlds = Annotated[Any, array_of(World)]
@@ -115,23 +114,24 @@ def _play_on(g: State, view: State, rollout: Playout, sources: Sources, answer: 
         elif is_due and not has_bit(rollout.judged, g.actor):
             if not _has_answer(g, rollout, JUDGE, sources, answer):
                 return
-            rollout.chances[g.actor] += (answer.value * (g.players - 1) + 1) / g.players
+            rollout.chances[g.actor] = (answer.value * (g.players - 1) + 1) / g.players
             rollout.judged |= bit(g.actor)
             if rollout.judged == bit(g.players) - 1:
-                rollout.judged, rollout.last_round, rollout.verdicts = 0, g.round_number, rollout.verdicts - 1
-                if not rollout.verdicts:
-                    return
+                return
             is_known = sources[policy].address == sources[JUDGE].address != 0
         elif g.legal_count == 1 or not sources[policy].bot:
             action = obvious_move(g)
         if action == NO_ACTION:
             if not (is_known or _has_answer(g, rollout, policy, sources, answer)):
                 return
-            action = _sampled(answer, sources[policy].temperature, _seed_of_choice(g))
+            source = sources[policy]
+            temperature = source.pick_temperature if g.decision == Decision.PICK else source.temperature
+            action = _sampled(answer, temperature, _seed_of_choice(g))
             if not is_legal(g, action):
                 raise ValueError("a compiled bot chose an illegal action")
         advance(g, action)
-    rollout.chances[g.winner] += rollout.verdicts
+    for seat in range(g.players):
+        rollout.chances[seat] = seat == g.winner
 
 
 @entry
@@ -172,16 +172,14 @@ def simulate(
     worlds: np.ndarray,
     plans: np.ndarray,
     threads: int,
-    rounds: int | None = 1,
+    to_the_end: bool = False,
 ) -> np.ndarray:
     """[world, plan, seat] chances of winning, for [plan] single actions or [plan, step] several.
 
-    They are the mean of the verdicts after each of so many `rounds`. With None, games are played to their end.
     They do not depend on `threads`.
     """
     sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(plans)), Playout.dtype)
-    rollouts["last_round"], plans = view.round if rounds else MAX_ROUNDS, plans.reshape(len(plans), -1)
-    rollouts["verdicts"] = rounds or 1
+    rollouts["last_round"], plans = MAX_ROUNDS if to_the_end else view.round, plans.reshape(len(plans), -1)
     is_compiled = sources["address"].all()
 
     def work(share: slice) -> None:
@@ -195,6 +193,6 @@ def simulate(
             _go_on.unchecked(view.record, sources, games, mine, answers)
 
     in_shares(work, len(worlds), threads if is_compiled else 1)
-    chances = rollouts["chances"][:, :, : view.players] / (rounds or 1)
+    chances = rollouts["chances"][:, :, : view.players]
     # One seat wins, so what the seats' estimates sum to beyond 1 is error.
     return chances - (chances.sum(axis=2, keepdims=True) - 1) / view.players

@@ -91,7 +91,7 @@ def likelihoods(
     _stage_picks.unchecked(view.record, view.seat, worlds[world], slots[step], int(rng.integers(SEEDS)), games)
     for number, model in enumerate(models):
         chances = np.zeros((len(examples), RANKS))
-        _add_chances.unchecked(model.answers(games, view.options), model.temperature, chances)
+        _add_chances.unchecked(model.answers(games, view.options), model.source.pick_temperature, chances)
         picked = (1 - _DOUBT) * chances[kinds.reshape(keys.shape), ranks] / hands + _DOUBT / np.bitwise_count(packs)
         for seat, column in zip(seats, picked.T, strict=True):
             found[:, seat, number] *= column

@@ -23,7 +23,8 @@ def command(
     from citadels_experiments.training.runner import train
     from citadels_experiments.training.runner.launch import train_in_processes
 
-    folder, settings = out or Path("runs") / Path(config).stem, load_config(config, TrainConfig, overrides or [])
+    folder = out or Path("runs") / Path(config).stem
+    settings = load_config(config, TrainConfig, overrides or [], folder)
     if processes > 1:
         train_in_processes(settings, folder, processes)
     elif not train(settings, folder).processes.leads:

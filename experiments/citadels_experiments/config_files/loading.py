@@ -15,6 +15,7 @@ from citadels_env.common.names import find_name, suggest
 from citadels_env.common.overrides import overridden, shown
 from citadels_experiments.config_files.problems import problems_in, silent_misreads
 from citadels_experiments.errors import UserError, check_version, users_mistake
+from citadels_experiments.runs.output_folder import EDITION, edition_of
 
 MAX_BYTES = 1_000_000
 SHIPPED_CONFIGS = Path(__file__).parents[1] / "configs"
@@ -28,6 +29,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+Folder = str | os.PathLike[str] | None
 Model = TypeVar("Model", bound=Settings)
 
 
@@ -44,8 +46,11 @@ def read_mapping(path: str | os.PathLike[str], verbatim: Collection[str] = ()) -
     return data
 
 
-def find_config(name_or_path: str | os.PathLike[str], model: type[Settings]) -> Path:
-    """The file at this path if there is one, or else the shipped config of this name, which must be a `model`."""
+def find_config(name_or_path: str | os.PathLike[str], model: type[Settings], out: Folder = None) -> Path:
+    """The file at this path if there is one, or else the shipped config of this name, which must be a `model`.
+
+    A run that has begun in `out` gets the shipped config as it was then.
+    """
     path = user_path(name_or_path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
@@ -53,7 +58,8 @@ def find_config(name_or_path: str | os.PathLike[str], model: type[Settings]) -> 
     typed = str(name_or_path)
     name = None if os.sep in typed else find_name(typed, shipped)
     if name and _is_of_kind(shipped[name], model):
-        return shipped[name]
+        earlier = (SHIPPED_CONFIGS / f"edition_{n}" / f"{name}.yaml" for n in range(edition_of(out), EDITION))
+        return next(filter(Path.is_file, earlier), shipped[name])
     fitting = [name for name, file in shipped.items() if _is_of_kind(file, model)]
     cause = "the shipped config of that name is for another command" if name else _NO_SUCH_CONFIG
     raise UserError(f"{typed}: {cause}. {suggest(typed, fitting)}")
@@ -65,23 +71,28 @@ def _is_of_kind(file: Path, model: type[Settings]) -> bool:
     return required <= keys <= fields.keys()
 
 
-def load_config(name_or_path: str | os.PathLike[str], model: type[Model], overrides: Iterable[str] = ()) -> Model:
+def load_config(
+    name_or_path: str | os.PathLike[str], model: type[Model], overrides: Iterable[str] = (), out: Folder = None
+) -> Model:
     """Read a file or a shipped config, apply overrides such as `game.players=5`, and check it against `model`.
 
     Validators find the file's folder in `info.context["folder"]`, for paths that are relative to the config.
     """
-    path = find_config(name_or_path, model)
+    path = find_config(name_or_path, model, out)
     data = apply_overrides(read_mapping(path), overrides)
     return check_config(data, model, source=str(name_or_path), folder=path.absolute().parent)
 
 
 def read_config(
-    config: str | os.PathLike[str] | Mapping[str, Any], model: type[Model], overrides: Iterable[str] = ()
+    config: str | os.PathLike[str] | Mapping[str, Any],
+    model: type[Model],
+    overrides: Iterable[str] = (),
+    out: Folder = None,
 ) -> tuple[Model, str]:
     """As `load_config`, but the content may be given as a mapping. Also returns what messages call the config."""
     if isinstance(config, Mapping):
         return check_config(apply_overrides(_plain(config), overrides), model, "config"), "config"
-    return load_config(config, model, overrides), str(config)
+    return load_config(config, model, overrides, out), str(config)
 
 
 def apply_overrides(data: Mapping[str, Any], overrides: Iterable[str]) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from citadels_experiments.runs.files import DamagedError, RunFolder
 
 RUN_FILE = "run.json"
 RUN_VERSION = 1
+EDITION = 2
+"""Of the shipped configs. When one changes, raise this, and keep the old file in `configs/edition_N/`."""
 LOCK_FILE = ".lock"
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
@@ -32,7 +34,7 @@ def claim_folder(
     or belongs to another run is refused with a UserError and left as it was. The lock ends with the process.
     """
     folder, outputs = user_path(folder), list(outputs)
-    run = json.loads(json.dumps({"version": RUN_VERSION, "kind": kind, "identity": identity}))
+    run = json.loads(json.dumps({"version": RUN_VERSION, "edition": EDITION, "kind": kind, "identity": identity}))
     with ExitStack() as stack:
         try:
             _check_owner(folder, run, outputs)  # before locking too, since that creates a file
@@ -85,6 +87,14 @@ def identity_of(folder: str | os.PathLike[str]) -> dict[str, Any] | None:
         return None
     identity = read_run(folder)["identity"]
     return identity if isinstance(identity, dict) else {}
+
+
+def edition_of(folder: str | os.PathLike[str] | None) -> int:
+    """That with which the run in `folder` began, or the present one if none has."""
+    if folder is None or identity_of(folder) is None:
+        return EDITION
+    edition: int = read_run(folder).get("edition", 1)
+    return edition if edition in range(1, EDITION + 1) else 1
 
 
 def _check_owner(folder: Path, run: dict[str, Any], outputs: list[str]) -> bool:

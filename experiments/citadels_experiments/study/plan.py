@@ -84,10 +84,10 @@ class StudyPlan:
         return {**given, "train": self.common, "opponents": opponents}
 
 
-def make_plan(config: StudyConfig) -> StudyPlan:
+def make_plan(config: StudyConfig, out: Path | None = None) -> StudyPlan:
     """Raises a UserError that names the key at fault."""
     with users_mistake("train"):
-        base, folder = _training_config(config)
+        base, folder = _training_config(config, out)
     _refuse_swept(config)
     common = laid_over(base, config.set)
     settings: dict[str, Setting] = {}
@@ -116,13 +116,13 @@ def _refuse_swept(config: StudyConfig) -> None:
                 raise UserError(f"{key}: {'.'.join(path)} is swept too, so this value would never be used")
 
 
-def _training_config(config: StudyConfig) -> tuple[Json, Path]:
+def _training_config(config: StudyConfig, out: Path | None) -> tuple[Json, Path]:
     """Its content, and the folder that its paths start from."""
     if isinstance(config.train, Mapping):
         return dict(config.train), config.folder
     beside = config.folder / Path(config.train).expanduser()
-    path = find_config(beside if beside.is_file() else config.train, TrainConfig).absolute()
-    return read_mapping(path), config.folder if path.parent == SHIPPED_CONFIGS else path.parent
+    path = find_config(beside if beside.is_file() else config.train, TrainConfig, out).absolute()
+    return read_mapping(path), config.folder if SHIPPED_CONFIGS in path.parents else path.parent
 
 
 def _points(config: StudyConfig, common: Json) -> Iterator[tuple[str, Json, list[tuple[str, Json]]]]:

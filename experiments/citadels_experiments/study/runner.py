@@ -46,10 +46,10 @@ def run_study(
     `config` is a file, the name of a shipped config, or the same content as a mapping. `scheduler` is the address of a
     Dask cluster to use in place of local `workers`. A run that fails is left out, and listed in `failures`.
     """
-    settings, source = read_config(config, StudyConfig, overrides)
+    settings, source = read_config(config, StudyConfig, overrides, out)
     with Run(out, "study", workers=workers, scheduler=scheduler, progress=progress) as run:
         with users_mistake(source):
-            study = _Study(make_plan(settings.for_folder(run.folder.path)), run)
+            study = _Study(make_plan(settings.for_folder(run.folder.path), run.folder.path), run)
         check_processes(min(workers, len(study.trials)), with_torch=True)
         run.claim(study.plan.identity(), [SUMMARY, REPORT, RUNS])
         study.work()

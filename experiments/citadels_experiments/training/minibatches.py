@@ -78,7 +78,7 @@ class Minibatch:
         if weights is None or not output.requires_grad or output.shape[:1] != weights.shape:
             return output
         output = output.view_as(output)
-        output.register_hook(lambda slopes: (slopes.movedim(0, -1) * weights).movedim(-1, 0).to(slopes.dtype))  # type: ignore[no-untyped-call]
+        output.register_hook(lambda slopes: (slopes.movedim(0, -1) * weights).movedim(-1, 0).to(slopes.dtype))
         return output
 
     def log_policy_of(self, network: nn.Module) -> Tensor:

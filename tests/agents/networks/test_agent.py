@@ -46,7 +46,8 @@ def test_the_policy_is_the_softmax_over_legal_actions(agent_of, temperature, gol
 
 
 @pytest.mark.parametrize(
-    ("checkpoint", "encoding", "config"), [(None, "sparse", "selfplay_general"), ("v0", "universal", "ppo_general_2")]
+    ("checkpoint", "encoding", "config"),
+    [(None, "sparse_v2", "selfplay_v2"), ("v1", "sparse", "selfplay_general"), ("v0", "universal", "ppo_general_2")],
 )
 def test_a_shipped_model_is_small_plays_any_table_and_came_from_its_config(checkpoint, encoding, config):
     agent = make_agent("ppo", checkpoint=checkpoint)
@@ -76,7 +77,7 @@ def test_a_sparse_model_plays_the_same_policy_inside_the_loops_as_in_torch():
 
 def test_observations_in_another_encoding_are_refused():
     view = gathering_view()
-    with pytest.raises(ValueError, match="reads the sparse encoding"):
+    with pytest.raises(ValueError, match="reads the sparse_v2 encoding"):
         make_agent("ppo").probabilities(view.observation()[None], view.action_mask()[None])
 
 

@@ -81,4 +81,6 @@ def test_a_bot_with_a_memory_is_shown_its_earlier_choices():
 
 def test_a_network_is_judged_alike_by_its_observations_and_as_a_bot():
     bot = make_agent("ppo")
-    assert network_nash_conv(bot.probabilities, "sparse", SMALLEST) == pytest.approx(nash_conv(bot, SMALLEST), abs=1e-6)
+    assert network_nash_conv(bot.probabilities, bot.spaces.encoding, SMALLEST) == pytest.approx(
+        nash_conv(bot, SMALLEST), abs=1e-6
+    )

@@ -1,10 +1,12 @@
+import json
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 
 from citadels_agents import make_agent
-from citadels_experiments.config_files import load_config
+from citadels_experiments.config_files import SHIPPED_CONFIGS, load_config
 from citadels_experiments.training import TrainConfig, Trainer
 from tests.experiments.command_line import run
 from tests.experiments.training.tiny import TINY
@@ -89,9 +91,33 @@ def test_the_quick_config_starts_from_random_weights():
 @pytest.mark.integration
 @pytest.mark.parametrize(
     "name",
-    ["ppo_quick", "exploit", "ppo_networks", "selfplay_quick", "selfplay_general", "ppo_general", "ppo_general_2"],
+    [
+        "ppo_quick",
+        "exploit",
+        "ppo_networks",
+        "selfplay_quick",
+        "selfplay_v2",
+        "selfplay_general",
+        "ppo_general",
+        "ppo_general_2",
+    ],
 )
 def test_the_shipped_configs_train(name):
     trainer = Trainer(load_config(name, TrainConfig, ["rollout=256", "minibatch=256", "device=cpu", "start_from=null"]))
     trainer.update()
     assert trainer.samples >= 256
+
+
+def test_a_run_goes_on_with_a_shipped_config_as_it_was_when_the_run_began(citadels):
+    small = "--set rollout=256 --set minibatch=256 --set evaluation.games=4 --set samples="
+    shutil.copy(SHIPPED_CONFIGS / "edition_1" / "selfplay_quick.yaml", "then.yaml")
+    assert citadels(f"train then.yaml --out old {small}256")[0] == 0
+    Path("old/checksums.jsonl").unlink()
+    stored = json.loads(Path("old/run.json").read_text())
+    Path("old/run.json").write_text(json.dumps({key: stored[key] for key in ("version", "kind", "identity")}))
+
+    for samples in (1000, 2000):
+        for folder, encoding in (("old", "sparse"), ("new", "sparse_v2")):
+            assert citadels(f"train selfplay_quick --out {folder} {small}{samples}")[0] == 0
+            model = make_agent(folder).model
+            assert (model.spaces.encoding, model.origin["samples"] >= samples) == (encoding, True)

@@ -72,7 +72,7 @@ def test_the_files_hold_the_final_weights_and_say_how_they_were_made(tmp_path):
     model = make_agent("ppo", checkpoint=tmp_path).model
     assert same_arrays(weights_of(model.network), weights_of(trainer.model.network))
     for origin in (model.origin, stored(tmp_path)[0]):
-        assert origin["config"] == tiny(default_model="v1").model_dump(mode="json")
+        assert origin["config"] == tiny(default_model="v2").model_dump(mode="json")
         assert origin["env_version"] == ENV_VERSION
         assert origin["samples"] == trainer.samples
         assert "commit" in origin

@@ -35,13 +35,13 @@ class WhitenedAdam(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         (group,), tables = self.param_groups, self._network.tables
-        for weights in (each for each in group["params"] if each.grad is not None):
+        for weights, gradient in ((each, each.grad) for each in group["params"] if each.grad is not None):
             state = self.state[weights]
             state["steps"] = state.get("steps", 0) + 1
             if weights is not self._network.weights:
-                weights.sub_(_adam(weights.grad, state, "own", group["momentum"]), alpha=group["lr"])
+                weights.sub_(_adam(gradient, state, "own", group["momentum"]), alpha=group["lr"])
                 continue
-            for index, (table, slopes) in enumerate(zip(tables(weights), tables(weights.grad), strict=True)):
+            for index, (table, slopes) in enumerate(zip(tables(weights), tables(gradient), strict=True)):
                 table.sub_(self._step_of(index, slopes, state, group["momentum"]), alpha=group["lr"])
 
     def _step_of(self, index: int, slopes: Tensor, state: dict[str, Any], momentum: float) -> Tensor:

@@ -23,7 +23,7 @@ _MOST_BUILDS = 3
 _DEAREST_HOPE = 5  # the points of a card in a rival's hand
 
 
-class Ending(Code):
+class Nearness(Code):
     """How near a seat, or the table, is to ending the game in this round."""
 
     NOT_YET = 0
@@ -175,20 +175,20 @@ def _most_builds(g: State, survey: Survey) -> int:
 @jit
 def _foresee_rival(g: State, rival: int, survey: Survey, most_builds: int, found: Prospects) -> None:
     missing, cards, gain = survey.missing[rival], g.piles[rival].total, 0
-    ending: int = Ending.COMPLETE if is_completed(g, rival) else Ending.NOT_YET
+    ending: int = Nearness.COMPLETE if is_completed(g, rival) else Nearness.NOT_YET
     if has_turn_to_come(g, rival, survey):
         gold = g.gold[rival] + _best_income(g, survey, rival) + (resources.gathered_gold(g, rival) if cards else 0)
         gain = min(gold, _DEAREST_HOPE) + g.numbers.types_bonus * (popcount(survey.types[rival]) == TYPES - 1) // 3
         if missing == 1 and gold:
-            ending, gain = Ending.LIKELY, gain + _completion_bonus(g)
+            ending, gain = Nearness.LIKELY, gain + _completion_bonus(g)
         elif 1 < missing <= most_builds and g.gold[rival] + resources.gathered_gold(g, rival) >= 2 * missing:
-            ending = Ending.POSSIBLE
+            ending = Nearness.POSSIBLE
     found.points[rival], found.ending[rival] = survey.points[rival] + gain, ending
     found.best_points, found.nearest_ending = (
         max(found.best_points, found.points[rival]),
         max(found.nearest_ending, ending),
     )
-    found.finishers |= (ending == Ending.LIKELY) << rival
+    found.finishers |= (ending == Nearness.LIKELY) << rival
 
 
 @jit
@@ -203,5 +203,5 @@ def foresee(g: State, seat: int, survey: Survey, found: Prospects) -> None:
 @jit
 def ending_with(g: State, seat: int, survey: Survey, found: Prospects, plan: int) -> int:
     if survey.missing[seat] <= builds_of(plan):
-        return Ending.OWN
-    return Ending.COMPLETE if g.round_number >= g.max_rounds else found.nearest_ending
+        return Nearness.OWN
+    return Nearness.COMPLETE if g.round_number >= g.max_rounds else found.nearest_ending

@@ -30,7 +30,7 @@ MOST_ADDED_TOKENS = 8  # of facts about one action
 _THIEF_RANK = 2
 
 
-class Move(Code):
+class MoveKind(Code):
     """One that changes what the observer can build in this turn."""
 
     BUILD = 0
@@ -94,7 +94,7 @@ def _build(g: State, survey: Survey, found: Prospects, district: int, out: Ints,
     for card in range(found.cards):
         if found.district[card] == district:
             plan = best_plan(g, g.actor, survey, found, found.gold, found.builds, card)
-            n = _move(g, survey, found, Move.BUILD, plan, out, n)
+            n = _move(g, survey, found, MoveKind.BUILD, plan, out, n)
     return _card_points(g, district, out, n)
 
 
@@ -105,7 +105,7 @@ def _take(g: State, survey: Survey, found: Prospects, district: int, out: Ints, 
         add_card(g, seat, district, found)
         plan = best_plan(g, seat, survey, found, found.gold, found.builds, MOST_CARDS)
         found.cards -= 1
-    return _card_points(g, district, out, _move(g, survey, found, Move.TAKE_CARD, plan, out, n))
+    return _card_points(g, district, out, _move(g, survey, found, MoveKind.TAKE_CARD, plan, out, n))
 
 
 @jit
@@ -119,7 +119,7 @@ def _seat(g: State, survey: Survey, found: Prospects, other: int, loss: int, out
 def _attack(g: State, survey: Survey, found: Prospects, district: int, beautified: bool, out: Ints, n: int) -> int:
     gold = found.gold - targeting.price(g, g.pending.seat, district, beautified)
     plan = best_plan(g, g.actor, survey, found, gold, found.builds, MOST_CARDS)
-    n = _move(g, survey, found, Move.ATTACK, plan, out, n)
+    n = _move(g, survey, found, MoveKind.ATTACK, plan, out, n)
     return _seat(g, survey, found, g.pending.seat, points_of(g, district) + beautified, out, n)
 
 
@@ -141,5 +141,5 @@ def list_added_facts(g: State, survey: Survey, found: Prospects, action: int, ou
     if action == GATHER_CARDS:
         gold = found.gold - resources.gathered_gold(g, g.actor)
         plan = best_plan(g, g.actor, survey, found, gold, found.builds, MOST_CARDS)
-        return _move(g, survey, found, Move.GATHER_CARDS, plan, out, n)
-    return _move(g, survey, found, Move.END_TURN, 0, out, n) if action == END_TURN else n
+        return _move(g, survey, found, MoveKind.GATHER_CARDS, plan, out, n)
+    return _move(g, survey, found, MoveKind.END_TURN, 0, out, n) if action == END_TURN else n
