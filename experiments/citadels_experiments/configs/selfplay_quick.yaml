@@ -8,7 +8,7 @@ score_bonus: {start: 0.06, end: 0}
 
 envs: 512
 rollout: 65536
-minibatch: 16384
+minibatch: 0.25
 importance_sampling: 0.25
 optimizer: whitened
 learning_rate: {start: 0.003, end: 0}

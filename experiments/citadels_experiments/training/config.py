@@ -1,5 +1,6 @@
 """The settings of a training run. A sample is one decision, with at least two choices, by a learning seat."""
 
+import math
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -214,6 +215,12 @@ class TrainConfig(BotSettings):
     keep_every: PositiveInt | None = None  # samples
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     threads: Annotated[int, Field(ge=1, le=1024)] = 1
+
+    @field_validator("minibatch", mode="before")
+    @classmethod
+    def _share_of_rollout(cls, minibatch: Any, info: ValidationInfo) -> Any:
+        is_share = isinstance(minibatch, float) and 0 < minibatch < 1
+        return math.ceil(minibatch * info.data.get("rollout", 1)) if is_share else minibatch
 
     @field_validator("algorithm")
     @classmethod

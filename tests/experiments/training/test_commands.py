@@ -121,3 +121,8 @@ def test_a_run_goes_on_with_a_shipped_config_as_it_was_when_the_run_began(citade
             assert citadels(f"train selfplay_quick --out {folder} {small}{samples}")[0] == 0
             model = make_agent(folder).model
             assert (model.spaces.encoding, model.origin["samples"] >= samples) == (encoding, True)
+
+
+@pytest.mark.parametrize(("changes", "expected"), [([], 16384), (["rollout=4e3"], 1000), (["minibatch=512"], 512)])
+def test_a_minibatch_under_1_is_a_share_of_the_rollout(changes, expected):
+    assert load_config("selfplay_quick", TrainConfig, changes).minibatch == expected
