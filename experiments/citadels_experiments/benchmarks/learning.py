@@ -27,7 +27,7 @@ OUR_ENVS, PLAIN_ENVS = 256, 8
 TARGETS = {"PPO, collecting": 5.0, "PPO, end to end": 1.5}
 SPARSE, DENSE = "selfplay_quick", "ppo_quick"  # shipped configs
 _AIM_SAMPLES = 450_000  # a second, on one core
-_AIM_GAMES = 250  # a second, for a table of shipped networks
+_AIM_GAMES = 500  # a second, for a table of shipped networks
 
 
 class _Learner:

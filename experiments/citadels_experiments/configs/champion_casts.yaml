@@ -5,7 +5,7 @@ games: 600
 game: {cast: random, uniques: random}
 agents:
   champion: {type: champion, simulations: 64}
-  mcts: {type: mcts, simulations: 950}
+  mcts: {type: mcts, simulations: 1400}
 challenger: champion
 sweep:
   game:

@@ -1,5 +1,5 @@
 # Every built-in bot at its default settings, in a round robin that plays each set of four on ten deals.
-# It takes about three minutes of one core, nearly all of it in the two searches.
+# It takes about five minutes of one core, nearly all of it in the two searches.
 title: Leaderboard
 seed: 1
 games: 600
