@@ -17,17 +17,20 @@ from citadels_experiments.training import TrainConfig, runner
 
 def training_inputs(config: TrainConfig) -> Inputs:
     inputs = Inputs()
-    runner.open_trainer(config, inputs)
-    for name in config.evaluation.opponents:
-        with users_mistake("evaluation.opponents"):
-            runner.open_opponent(config, name, inputs)
+    for stage in config.stages():
+        runner.open_trainer(stage, inputs)
+        for name in stage.evaluation.opponents:
+            with users_mistake("evaluation.opponents"):
+                runner.open_opponent(stage, name, inputs)
     return inputs
 
 
 def named_code(config: TrainConfig) -> dict[str, SourceFile]:
     """The files of the user's network, loss, algorithm and bots, by the name that the config uses."""
-    specs = [BotSpec.parse(part.type) for part in config.own_code().values()]
-    specs += map(config.bot, [*config.trained_with(), *config.evaluation.opponents])
+    specs = list[BotSpec]()
+    for stage in config.stages():
+        specs += [BotSpec.parse(part.type) for part in stage.own_code().values()]
+        specs += map(stage.bot, [*stage.trained_with(), *stage.evaluation.opponents])
     return {spec.type.rpartition(":")[0]: SourceFile(spec.file, spec.code) for spec in specs if spec.file and spec.code}
 
 

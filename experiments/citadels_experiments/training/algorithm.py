@@ -63,9 +63,15 @@ class Algorithm(ABC):
         return rollout.lambda_returns(self.config.discount, self.config.gae_lambda)
 
     def advantages(self, rollout: Rollout) -> np.ndarray:
-        """[n] how much better than expected each action turned out, scaled to mean 0 and deviation 1."""
+        """[n] how much better than expected each action turned out, scaled to mean 0 and deviation 1.
+
+        Each size of table has its own scale. Payoffs vary less at a large one, where entropy would else weigh more.
+        """
         gains = rollout.returns - rollout.values
-        return np.asarray((gains - gains.mean()) / (gains.std() + np.float32(1e-8)))
+        for players in np.flatnonzero(np.bincount(rollout.players)):
+            alike = gains[is_alike := rollout.players == players]
+            gains[is_alike] = (alike - alike.mean()) / (alike.std() + np.float32(1e-8))
+        return np.asarray(gains)
 
     @abstractmethod
     def loss(self, batch: Minibatch) -> Tensor | Mapping[str, Tensor]:

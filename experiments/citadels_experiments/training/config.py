@@ -15,6 +15,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationInfo,
+    field_serializer,
     field_validator,
     model_validator,
 )
@@ -45,6 +46,7 @@ _LATER_KEYS = (
     "momentum",
     "optimizer",
     "importance_sampling",
+    "first_stage",
 )
 ALGORITHM_NAMES = ("ppo", "mmd", "rnad")
 _SHARES = ("advantage_filter", "importance_sampling")
@@ -216,6 +218,23 @@ class TrainConfig(BotSettings):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     threads: Annotated[int, Field(ge=1, le=1024)] = 1
 
+    first_stage: dict[str, Any] | None = None  # the keys that differ there; last, since its check reads the others
+
+    @field_validator("first_stage")
+    @classmethod
+    def _check_first_stage(cls, changes: dict[str, Any] | None, info: ValidationInfo) -> dict[str, Any] | None:
+        if changes is None:
+            return None
+        if info.data.get("start_from") is not None:
+            raise ValueError("the run goes on from its first stage, so move start_from in here")
+        stage = cls.model_validate(info.data | changes, context=info.context)
+        return stage.model_dump(mode="json", include={*changes, "agents"} if stage.agents else {*changes})
+
+    @field_serializer("start_from")
+    def _without_first_stage(self, start_from: Any) -> Any:
+        """A run puts the folder of its first stage here, which is no part of its config."""
+        return start_from if self.first_stage is None else None
+
     @field_validator("minibatch", mode="before")
     @classmethod
     def _share_of_rollout(cls, minibatch: Any, info: ValidationInfo) -> Any:
@@ -284,6 +303,15 @@ class TrainConfig(BotSettings):
     def needs_secrets(self) -> bool:
         """Whether rollouts carry the privileged state."""
         return bool(self.privileged_critic or self.loss)
+
+    def earlier_stage(self) -> Self:
+        """The config that `first_stage` describes."""
+        return self.model_validate(dict(self) | {"first_stage": None} | (self.first_stage or {}))
+
+    def stages(self) -> list[Self]:
+        """In order, each as a config of its own."""
+        earlier = [] if self.first_stage is None else self.earlier_stage().stages()
+        return [*earlier, self.model_copy(update={"first_stage": None})]
 
     def own_code(self) -> dict[str, Component]:
         """Those of the network, the algorithm and the loss that are a user's, by key."""

@@ -12,7 +12,7 @@ from citadels_agents.networks.sparse.network import SparseNetwork
 from citadels_agents.specs import BotSpec
 from citadels_env import GameOptions
 from citadels_env.observations import SPARSE_ENCODINGS
-from citadels_experiments.errors import users_mistake
+from citadels_experiments.errors import UserError, users_mistake
 from citadels_experiments.training.config import Component, TrainConfig
 from citadels_experiments.training.processes import choose_device
 from citadels_experiments.training.sizes import check_sizes
@@ -21,6 +21,8 @@ from citadels_experiments.training.sizes import check_sizes
 def first_model(config: TrainConfig) -> tuple[Model, TrainConfig]:
     """The model, and the config with the network and encoding that it has."""
     if config.start_from is None:
+        if config.first_stage is not None:
+            raise UserError("a config with a first_stage needs a folder to keep it in, so give it to `train`")
         with users_mistake():
             return _new_model(config), config
     with users_mistake("start_from"):
@@ -29,7 +31,7 @@ def first_model(config: TrainConfig) -> tuple[Model, TrainConfig]:
 
 def device_for(config: TrainConfig, local_rank: int = 0) -> torch.device:
     """The config's device. A GPU must pass a trial step, since not every build of torch has every operation there."""
-    return choose_device(config.device, partial(_fault_on, config), local_rank)
+    return choose_device(config.device, partial(_fault_on, config.stages()[0]), local_rank)
 
 
 def _fault_on(config: TrainConfig, device: torch.device) -> str | None:

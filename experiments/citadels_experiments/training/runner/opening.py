@@ -18,7 +18,7 @@ from citadels_experiments.training.trainer import Trainer
 def open_trainer(config: TrainConfig, inputs: Inputs, processes: Processes | None = None) -> Trainer:
     """It touches no folder, so it also serves to find a config's mistakes and inputs early."""
     with users_mistake("start_from"):
-        start = starting_bot(config).fingerprints if config.start_from else dict
+        start = starting_bot(config).fingerprints if config.start_from and config.first_stage is None else dict
     inputs.add(start())
     with torch.random.fork_rng(devices=[]):
         model, fitted = first_model(config)

@@ -18,7 +18,7 @@ from citadels_experiments.runs.output_folder import identity_of
 from citadels_experiments.runs.provenance import provenance
 from citadels_experiments.training.config import TrainConfig
 from citadels_experiments.training.first_model import device_for
-from citadels_experiments.training.processes import Membership, join_processes
+from citadels_experiments.training.processes import Membership, Processes, join_processes
 from citadels_experiments.training.runner.checkpoints import (
     CHECKPOINT_FILE,
     CHECKPOINT_FORMAT,
@@ -31,7 +31,7 @@ from citadels_experiments.training.runner.opening import open_opponent, open_tra
 from citadels_experiments.training.runner.stopping import CutShort, StopRequest, stop_requests
 from citadels_experiments.training.trainer import DivergedError, Trainer
 
-KEPT_MODELS = "models"  # a folder
+KEPT_MODELS, FIRST_STAGE = "models", "first_stage"  # folders
 GRACE_SECONDS = 5.0  # that an update may still take after a request to stop
 
 
@@ -46,19 +46,42 @@ def train(config: TrainConfig, out: str | os.PathLike[str], quiet: bool = False)
 
 def train_in(run: Run, config: TrainConfig, member: Membership | None = None) -> Trainer:
     """As `train`, for a caller that goes on using the run's folder and inputs. It claims the folder."""
-    folder, member = run.folder.path, member or Membership.from_torchrun()
-    config = config.for_folder(folder)
-    with join_processes(device_for(config, member.local_rank), member) as processes, ExitStack() as stack:
-        # Built before the folder is claimed, so that a mistake in the config leaves nothing behind.
+    config, member = config.for_folder(run.folder.path), member or Membership.from_torchrun()
+    with join_processes(device_for(config, member.local_rank), member) as processes:
+        return _train(run, config, processes)
+
+
+def _open(run: Run, config: TrainConfig, processes: Processes) -> tuple[Trainer, "_Steps"]:
+    """The bots are made before the folder is claimed, so that a mistake in the config leaves nothing behind."""
+    if config.first_stage is None:
         trainer = open_trainer(config, run.inputs, processes)
-        steps, config = _Steps(trainer, run), trainer.config
-        if processes.leads:
-            identity = config.identity() | config.model_identity() | _first_length(config, folder)
-            run.claim(identity, [MODEL_FILE, CHECKPOINT_FILE])
+        steps = _Steps(trainer, run)
+        _claim(run, trainer.config, processes)
+        return trainer, steps
+    for stage in config.stages():
+        _Steps(open_trainer(stage, run.inputs, processes), run)
+    _claim(run, config, processes)
+    with Run(run.folder.path / FIRST_STAGE, run.kind, progress=run.progress.shown) as first:
+        run.progress.say(f"The first stage is in {first.folder.path}.")
+        _train(first, config.earlier_stage(), processes)
+    processes.gather(None)  # The others wait here until its model is written.
+    trainer = open_trainer(config.model_copy(update={"start_from": str(first.folder.path)}), run.inputs, processes)
+    return trainer, _Steps(trainer, run)
+
+
+def _claim(run: Run, config: TrainConfig, processes: Processes) -> None:
+    if processes.leads:
+        identity = config.identity() | config.model_identity() | _first_length(config, run.folder.path)
+        run.claim(identity, [MODEL_FILE, CHECKPOINT_FILE])
+
+
+def _train(run: Run, config: TrainConfig, processes: Processes) -> Trainer:
+    trainer, steps = _open(run, config, processes)
+    with ExitStack() as stack:
         opening = steps.resume()
         if processes.leads:
             # TensorBoard drops the later events, which a killed run may have left.
-            writer = SummaryWriter(str(folder), purge_step=trainer.samples + 1, flush_secs=10)
+            writer = SummaryWriter(str(run.folder.path), purge_step=trainer.samples + 1, flush_secs=10)
             steps.writer = stack.enter_context(closing(writer))
             run.progress.start("Training", config.samples, trainer.samples, stdout=True)
             run.progress.say(opening)
@@ -110,7 +133,7 @@ class _Steps:
                     f"checkpoint back, or train on in another folder with `start_from: {self._folder}`"
                 )
             brought = f" start_from gives `network: {config.network}` and `encoding: {config.encoding}`."
-            return f"Training for {plan}" + (brought if config.start_from else "")
+            return f"Training for {plan}" + (brought if config.start_from and config.first_stage is None else "")
         if not all(found):
             raise UserError(f"only some of the processes can see {path}; to resume, all of them need that folder")
         header, state = read_checkpoint(path, config)
