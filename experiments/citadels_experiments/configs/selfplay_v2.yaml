@@ -1,6 +1,6 @@
 # The network v2: from random weights, with no opponent but itself. Its first stage is at the end of this file.
 seed: 1
-samples: 1_500_000_000
+samples: 1_450_000_000
 tables: [
   # Each table gets one game in 97, and {} is the default one: four players and first_game.
   {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {},
@@ -48,7 +48,6 @@ algorithm: {type: mmd, magnet_rate: 0}
 envs: 97
 rollout: 131072
 minibatch: 65536
-overlap: true
 importance_sampling: 0.25
 optimizer: whitened
 learning_rate: {start: 0.0018, end: 0}
@@ -67,14 +66,13 @@ evaluation: {opponents: [heuristic], games: 4000, every: 50_000_000}
 checkpoint_every: 20_000_000
 keep_every: 100_000_000
 device: cpu
-threads: 2
+threads: 1
 
 # It explores more, is paid for points too, and plays the default table more often.
 first_stage:
   samples: 1_150_000_000
   score_bonus: {start: 0.03, end: 0}
   envs: 80
-  overlap: false
   learning_rate: {start: 0.002, end: 0}
   entropy: {start: 0.03, end: 0.005}
   entropy_for: {pick: {start: 0.05, end: 0.025}, discard: {start: 0.05, end: 0.025}, name: 0.05}
