@@ -1,6 +1,6 @@
 # The network v2: from random weights, with no opponent but itself. Its first stage is at the end of this file.
 seed: 1
-samples: 1_450_000_000
+samples: 1_200_000_000
 tables: [
   # Each table gets one game in 97, and {} is the default one: four players and first_game.
   {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {},
