@@ -1,6 +1,6 @@
 # The network v2: from random weights, with no opponent but itself. Its first stage is at the end of this file.
 seed: 1
-samples: 1_200_000_000
+samples: 1_050_000_000
 tables: [
   # Each table gets one game in 97, and {} is the default one: four players and first_game.
   {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {},
@@ -50,7 +50,7 @@ rollout: 131072
 minibatch: 65536
 importance_sampling: 0.25
 optimizer: whitened
-learning_rate: {start: 0.0018, end: 0}
+learning_rate: {start: 0.0011, end: 0}
 momentum: 0.3
 max_grad_norm: 0.5
 entropy: {start: 0.012, end: 0}
@@ -59,7 +59,7 @@ entropy_for:
   pick: {start: 0.03, end: 0.015}
   discard: {start: 0.03, end: 0.015}
   name: 0.05
-gae_lambda: 0.85
+gae_lambda: 0.72
 value_weight: 1.5
 
 evaluation: {opponents: [heuristic], games: 4000, every: 50_000_000}
@@ -73,6 +73,7 @@ first_stage:
   samples: 1_150_000_000
   score_bonus: {start: 0.03, end: 0}
   envs: 80
+  gae_lambda: 0.85
   learning_rate: {start: 0.002, end: 0}
   entropy: {start: 0.03, end: 0.005}
   entropy_for: {pick: {start: 0.05, end: 0.025}, discard: {start: 0.05, end: 0.025}, name: 0.05}
