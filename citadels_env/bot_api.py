@@ -44,7 +44,7 @@ from citadels_env.engine.codes import Decision
 from citadels_env.engine.districts.activated import LABORATORY_GOLD, SMITHY_CARDS, SMITHY_PRICE
 from citadels_env.engine.districts.defences import great_wall_surcharge
 from citadels_env.engine.districts.points import VAULT_POINTS
-from citadels_env.engine.knowledge import write_view
+from citadels_env.engine.knowledge import holder_of_picks, write_view
 from citadels_env.engine.payoffs import Reward, payoff
 from citadels_env.engine.phases.draft import last_player_rule
 from citadels_env.engine.piles import copies, count_among, holds
@@ -81,7 +81,7 @@ __all__ = [  # noqa: RUF022  By topic, as in the manual.
     "LABORATORY_GOLD", "MARSHAL_MAX_COST", "NAVIGATOR_HAUL", "SMITHY_CARDS", "SMITHY_PRICE", "VAULT_POINTS",
     # Seats and the draft
     "DRAFT_SLOTS", "FIRST_RANK", "LAST_RANK", "MAX_SEATS", "MILITARY_RANK", "NOBODY", "RANKS",
-    "characters_each", "last_player_rule", "offset_between", "opponents",
+    "characters_each", "holder_of_picks", "last_player_rule", "offset_between", "opponents",
     # Hands and cities
     "TUCKED", "card_share", "cards_within", "city_points", "copies", "count_among", "holds", "is_completed", "missing",
     "owns", "score", "standing",

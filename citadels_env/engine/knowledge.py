@@ -4,6 +4,7 @@ from citadels_env.compiling import assign, bit, clear, entry, has_bit, jit
 from citadels_env.engine.codes import Decision
 from citadels_env.engine.deck import slot_at
 from citadels_env.engine.state import GAME_BYTES, IN_DECK, LOOSE, PILES, PUBLIC_BYTES, State
+from citadels_env.engine.table import characters_each
 
 
 @jit
@@ -15,6 +16,13 @@ def sees_chosen(g: State, seat: int) -> bool:
 @jit
 def in_swap(g: State, seat: int) -> bool:
     return g.now.swapped and (seat == g.now.swap_owner or seat == g.now.swap_partner)
+
+
+@jit
+def holder_of_picks(g: State, seat: int) -> int:
+    """Who now holds what the seat picked. Where each has two characters, the Theater's swap is not followed."""
+    is_swapped = in_swap(g, seat) and characters_each(g) == 1
+    return g.now.swap_owner + g.now.swap_partner - seat if is_swapped else seat
 
 
 @jit

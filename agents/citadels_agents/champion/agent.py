@@ -1,7 +1,7 @@
 """Search on the network: one step of improvement on its policy, in worlds that fit what the rivals have done."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from os import PathLike
 from typing import Any
 
@@ -64,12 +64,12 @@ class ChampionAgent:
         fitted = load_model(checkpoint, network)
         judge = fitted if fitted.values_are_chances else load_model(SHIPPED_MODELS[DEFAULT_MODEL])
         self._judge, self._own, self._sharp = PolicyModel(judge), PolicyModel(fitted), PolicyModel(fitted, _SHARP)
-        other_network, rules = load_model(SHIPPED_MODELS[_OTHER_NETWORK]), HeuristicAgent().compiled
-        models = [self._own, PolicyModel(fitted, looseness=_LOOSE), PolicyModel(other_network), PolicyModel(rules)]
-        self._model_rivals(models, [1 / len(models)] * len(models))
+        self._models = self._models_of_rivals()
+        self._belief = Belief(self._models)
 
-    def _model_rivals(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
-        self._models, self._belief = models, Belief(models, prior)
+    def _models_of_rivals(self) -> list[PolicyModel]:
+        others = load_model(SHIPPED_MODELS[_OTHER_NETWORK]), HeuristicAgent().compiled
+        return [self._own, PolicyModel(self._own.player, looseness=_LOOSE), *map(PolicyModel, others)]
 
     def reset(self, seat: int | None = None, options: GameOptions | None = None) -> None:
         """Nothing needs forgetting. Having this method gets each seat a copy, which then reads each round once."""
@@ -170,5 +170,8 @@ class BestResponse(ChampionAgent):
     _mixes = False
 
     def __init__(self, target: Any, **parameters: Any) -> None:
+        self._target = PolicyModel.of_bot(target if is_bot(target) else make_agent(target))
         super().__init__(**parameters)
-        self._model_rivals([PolicyModel.of_bot(target if is_bot(target) else make_agent(target))], [1.0])
+
+    def _models_of_rivals(self) -> list[PolicyModel]:
+        return [self._target]

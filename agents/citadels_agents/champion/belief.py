@@ -27,11 +27,9 @@ class Belief:
     _round: int
     _since: int  # the events before that round
 
-    def __init__(self, models: Sequence[PolicyModel], prior: Sequence[float]) -> None:
-        self._models = models
-        self._tables = np.vstack(
-            [_ALIKE * np.eye(len(models)) + (1 - _ALIKE) * np.array(prior), prior]
-        )  # [table, model]
+    def __init__(self, models: Sequence[PolicyModel]) -> None:
+        self._models, prior = models, np.full(len(models), 1 / len(models))
+        self._tables = np.vstack([_ALIKE * np.eye(len(models)) + (1 - _ALIKE) * prior, prior])  # [table, model]
         self._table_prior = np.append(prior, 1 / 3)
         self._start_over(None)
 

@@ -104,9 +104,13 @@ def _follows_plan(g: State, view: State, rollout: Playout) -> bool:
 
 @jit
 def _play_on(g: State, view: State, rollout: Playout, sources: Sources, answer: Verdict) -> None:
-    """Until every seat is judged, the game ends, or Python has to answer."""
+    """Until every seat is judged, the game ends, or Python has to answer.
+
+    In later rounds the judge plays the rivals, as its value assumes. A weak model would make a whole game look easy.
+    """
     while not is_over(g):
-        policy, action, is_known = rollout.policy[g.actor], NO_ACTION, False
+        is_modelled = g.round_number == view.round_number or g.actor == view.actor
+        policy, action, is_known = rollout.policy[g.actor] if is_modelled else JUDGE, NO_ACTION, False
         is_due = g.round_number > rollout.last_round and g.decision == Decision.PICK
         if _follows_plan(g, view, rollout):
             action = rollout.plan[rollout.planned]
@@ -179,7 +183,8 @@ def simulate(
     They do not depend on `threads`.
     """
     sources, rollouts = sources_of(policies), np.zeros((len(worlds), len(plans)), Playout.dtype)
-    rollouts["last_round"], plans = MAX_ROUNDS if to_the_end else view.round, plans.reshape(len(plans), -1)
+    rollouts["last_round"] = MAX_ROUNDS if to_the_end else view.round
+    plans = np.ascontiguousarray(plans).reshape(len(plans), -1)
     is_compiled = sources["address"].all()
 
     def work(share: slice) -> None:

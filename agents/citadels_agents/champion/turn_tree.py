@@ -120,7 +120,8 @@ def turn_plans(view: View) -> tuple[np.ndarray, np.ndarray]:
 
     A plan holds only moves that are legal in two invented worlds, so it does not count on a card yet to be drawn.
     """
-    plans, games = np.zeros(1 + _MOST_PLANS, TurnPlan.dtype), np.zeros(2 + 2 * _MOST_PLANS, State.dtype)
+    room = 1 + (_MOST_PLANS if view.turn_seat == view.seat else view.record.legal_count)
+    plans, games = np.zeros(room, TurnPlan.dtype), np.zeros(2 * room, State.dtype)
     seen = np.zeros(1, State.dtype)
     count = _grow.unchecked(view.record, plans, games, seen, seen.view(np.int64))
     return plans[1:count], games[2 : 2 * count : 2]

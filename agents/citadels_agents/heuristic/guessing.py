@@ -11,7 +11,7 @@ from citadels_env.bot_api import (
     State,
     bit,
     bits,
-    characters_each,
+    holder_of_picks,
     income,
     jit,
     last_player_rule,
@@ -83,21 +83,12 @@ def _could_have_picked(g: State, seat: int, slot: int) -> int:
 
 
 @jit
-def _keeper(g: State, slot: int) -> int:
-    """Who now holds the card picked at a slot. Where each has two, the Theater's swap is not followed."""
-    seat = g.now.slot_seat[slot]
-    if g.now.swapped and characters_each(g) == 1 and (seat == g.now.swap_owner or seat == g.now.swap_partner):
-        return g.now.swap_owner + g.now.swap_partner - seat
-    return seat
-
-
-@jit
 def guess_characters(g: State, reading: float, me: Outlook) -> None:
     hidden = g.ranks & ~g.now.face_up & ~g.secrets.characters[me.seat] & -bit(g.now.called + 1)
     for other in bits(opponents(g, me.seat)):
         ranks, held = 0, -popcount(g.now.revealed[other])
         for slot in range(g.now.slots):
-            if g.now.slot_keeps[slot] and _keeper(g, slot) == other:
+            if g.now.slot_keeps[slot] and holder_of_picks(g, g.now.slot_seat[slot]) == other:
                 ranks |= _could_have_picked(g, me.seat, slot) & hidden
                 held += 1
         for rank in range(RANKS):

@@ -10,7 +10,7 @@ from citadels_env.engine.cards import INCOME_TYPE, NO_TYPE, OF_TYPE, RANKS, TYPE
 from citadels_env.engine.districts import gathering, points
 from citadels_env.engine.numbers import DIGITS
 from citadels_env.engine.piles import count_among
-from citadels_env.engine.rules import completion, construction, scoring
+from citadels_env.engine.rules import completion, construction, resources, scoring
 from citadels_env.engine.sparse.layout import Whereabouts
 from citadels_env.engine.state import State
 from citadels_env.engine.table import characters_each, offset_between, opponents
@@ -42,6 +42,12 @@ class Survey(Record):
 def income_from(g: State, survey: Survey, seat: int, character: int) -> int:
     kind = INCOME_TYPE[character]
     return 0 if kind == NO_TYPE else survey.of_type[seat, kind] + gathering.school_of_magic_bonus(g, seat)
+
+
+@jit
+def gold_from(g: State, survey: Survey, seat: int, character: int) -> int:
+    """A character's income, if that is gold."""
+    return 0 if resources.income_is_cards(g, character) else income_from(g, survey, seat, character)
 
 
 @jit

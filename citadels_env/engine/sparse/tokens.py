@@ -9,7 +9,7 @@ from citadels_env.engine.piles import copies
 from citadels_env.engine.rules import construction, resources, targeting
 from citadels_env.engine.sparse import layout as part
 from citadels_env.engine.sparse.layout import LEAD, put
-from citadels_env.engine.sparse.survey import Survey, income_from, reach
+from citadels_env.engine.sparse.survey import Survey, gold_from, income_from, reach
 from citadels_env.engine.state import State
 from citadels_env.engine.table import seat_after
 
@@ -39,7 +39,7 @@ def _pick(g: State, survey: Survey, character: int, out: Ints, n: int) -> int:
     n = put(out, n, part.PICK_DENIES, 0, theirs, theirs > 0)
     n = put(out, n, part.PICK_DENIES, 1, later, later > 0)
     n = put(out, n, part.PICK_GOLD, rank, g.gold[seat])
-    gold = g.gold[seat] + resources.gathered_gold(g, seat) + (0 if resources.income_is_cards(g, character) else income)
+    gold = g.gold[seat] + resources.gathered_gold(g, seat) + gold_from(g, survey, seat, character)
     return put(out, n, part.PICK_REACH, BUILD_LIMIT[character], reach(survey, gold))
 
 

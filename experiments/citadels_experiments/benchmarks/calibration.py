@@ -15,9 +15,10 @@ from citadels_agents.seats import Seat
 from citadels_env import Game
 from citadels_experiments.analysis import advise
 
-PLAYER, ADVISER = "champion,simulations=64", "champion,simulations=250"
+PLAYER, ADVISER = "champion,simulations=64", "champion,simulations=500"
+SEARCHES = 8  # With much less effort, the highest tenth would be the luckiest estimates.
 DECISIONS = 8  # of each game
-FIRST_SEED = 70_000
+FIRST_SEED = 80_000
 HOUSE_RULES = (
     {"first_bonus": 12},
     {"types_bonus": 10, "completion_bonus": 0},
@@ -39,7 +40,7 @@ def forecasts(number: int) -> Iterator[tuple[float, bool]]:
         again.step(action)
     for index in np.random.default_rng(number).choice(len(choices), DECISIONS, replace=False):
         view, played = choices[index]
-        lines = advise(view, adviser, searches=4, seed=number).actions
+        lines = advise(view, adviser, searches=SEARCHES, seed=number).actions
         yield next(line.win for line in lines if line.action == played), game.winner == view.seat
 
 

@@ -21,7 +21,7 @@ def command(
     # Imported here, so that `citadels --help` does not wait for cma and scipy.
     from citadels_experiments.tuning.cma_es import RESULT_FILE, TuneConfig, tune
 
-    settings = load_config(config, TuneConfig, overrides or ())
+    settings = load_config(config, TuneConfig, overrides or (), out)
     with resumable("The finished generations are kept, and the same command resumes."):
         weights = tune(settings, out, workers, progress=True)
     print("type: heuristic\nweights:")

@@ -91,7 +91,7 @@ def identity_of(folder: str | os.PathLike[str]) -> dict[str, Any] | None:
 
 def edition_of(folder: str | os.PathLike[str] | None) -> int:
     """That with which the run in `folder` began, or the present one if none has."""
-    if folder is None or identity_of(folder) is None:
+    if folder is None or not os.path.isfile(user_path(folder) / RUN_FILE):
         return EDITION
     edition: int = read_run(folder).get("edition", 1)
     return edition if edition in range(1, EDITION + 1) else 1

@@ -74,7 +74,7 @@ def run_tournament(
     a class. `scheduler` is the address of a Dask cluster to use in place of local `workers`.
     """
     overrides = list(overrides)
-    settings, source = read_config(config, TournamentConfig, overrides)
+    settings, source = read_config(config, TournamentConfig, overrides, out)
     with Run(out, "tournament", workers=workers, scheduler=scheduler, progress=progress) as run:
         with users_mistake(source):
             settings.check_overrides(overrides)

@@ -20,10 +20,19 @@ def standings(means, priors, budget, noise=0.0, deadline=math.inf):
 
 
 def test_noise_shared_by_all_actions_does_not_prolong_the_search():
-    assert standings([0.40, 0.42, 0.41], [0, 0, 0], 1000) == [(1, FIRST_WORLDS), (2, FIRST_WORLDS), (0, FIRST_WORLDS)]
+    assert standings([0.3, 0.5, 0.4], [0, 0, 0], 1000) == [(1, FIRST_WORLDS), (2, FIRST_WORLDS), (0, FIRST_WORLDS)]
 
 
-@pytest.mark.parametrize(("lead", "winner"), [(0.01, 0), (0.03, 1)])
+def test_a_few_level_worlds_do_not_end_the_search():
+    assert standings([0.4, 0.4], [0, 0], 1000)[0][1] > 8 * FIRST_WORLDS
+
+
+@pytest.mark.parametrize(("budget", "winner"), [(4, 0), (1000, 1)])
+def test_a_lead_counts_for_more_the_more_worlds_show_it(budget, winner):
+    assert standings([0.4, 0.45], [0, -0.02], budget, noise=0.1)[0][0] == winner
+
+
+@pytest.mark.parametrize(("lead", "winner"), [(0.01, 0), (0.05, 1)])
 def test_a_lead_has_to_outweigh_the_prior(lead, winner):
     assert standings([0.4, 0.4 + lead], [0, -0.02], 1000)[0][0] == winner
 

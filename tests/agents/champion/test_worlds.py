@@ -109,7 +109,7 @@ def test_a_pick_is_judged_on_the_table_that_its_seat_saw(players):
 
 def test_belief_moves_to_the_model_that_foretold_each_rivals_pick():
     game = draft([{}] * 4)
-    belief = Belief([PolicyModel(Likes("pick king")), PolicyModel(Likes("pick assassin"))], [0.5, 0.5])
+    belief = Belief([PolicyModel(Likes("pick king")), PolicyModel(Likes("pick assassin"))])
     for action in ("pick warlord", "pick king", "pick assassin"):
         game.step(action)
     while game.round == 1:

@@ -59,7 +59,8 @@ def test_a_shipped_model_is_small_plays_any_table_and_came_from_its_config(check
 
 def test_the_shipped_model_met_no_other_player():
     made_by = TrainConfig.model_validate(make_agent("ppo").model.origin["config"])
-    assert (made_by.opponents(), made_by.warm_start.samples, made_by.start_from) == ({"self": 1}, 0, None)
+    for stage in made_by.stages():
+        assert (stage.opponents(), stage.warm_start.samples, stage.start_from) == ({"self": 1}, 0, None)
 
 
 def test_a_sparse_model_plays_the_same_policy_inside_the_loops_as_in_torch():

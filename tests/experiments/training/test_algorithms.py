@@ -3,6 +3,7 @@
 import copy
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -199,3 +200,11 @@ def test_without_momentum_adam_forgets_the_gradient_before():
         before, network.logits.grad = network.logits.tolist(), torch.tensor(gradient)
         optimizer.step()
     assert network.logits.tolist() == before == pytest.approx([-0.002, 0.002], abs=1e-6)
+
+
+def test_each_size_of_table_has_its_own_scale_of_advantages():
+    trainer = Trainer(tiny(**SPARSE))
+    rollout = SimpleNamespace(
+        returns=np.float32([3, -1, 0.2, 0.4]), values=np.zeros(4, np.float32), players=np.array([2, 2, 8, 8])
+    )
+    assert trainer.algorithm.advantages(rollout) == pytest.approx([1, -1, -1, 1], abs=1e-5)

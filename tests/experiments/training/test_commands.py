@@ -103,9 +103,10 @@ def test_the_quick_config_starts_from_random_weights():
     ],
 )
 def test_the_shipped_configs_train(name):
-    trainer = Trainer(load_config(name, TrainConfig, ["rollout=256", "minibatch=256", "device=cpu", "start_from=null"]))
-    trainer.update()
-    assert trainer.samples >= 256
+    config = load_config(name, TrainConfig, ["rollout=256", "minibatch=256", "device=cpu", "start_from=null"])
+    for trainer in map(Trainer, config.stages()):
+        trainer.update()
+        assert trainer.samples >= 256
 
 
 def test_a_run_goes_on_with_a_shipped_config_as_it_was_when_the_run_began(citadels):

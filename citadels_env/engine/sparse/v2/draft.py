@@ -12,6 +12,7 @@ from citadels_env.compiling import Record, bit, bits, field, has_bit, jit, popco
 from citadels_env.compiling.scratch import on_stack
 from citadels_env.engine.actions import MAX_SEATS
 from citadels_env.engine.cards import RANKS
+from citadels_env.engine.knowledge import holder_of_picks
 from citadels_env.engine.phases.draft import last_player_rule
 from citadels_env.engine.sparse.survey import Survey
 from citadels_env.engine.sparse.v2.prospects import Prospects
@@ -105,14 +106,6 @@ def _sum_over_drafts(cards: int, chain: _Chain) -> float:
 
 
 @jit
-def _holder_of_picks(g: State, seat: int) -> int:
-    """Where each has two characters, the Theater's swap is not followed."""
-    now = g.now
-    is_swapped = now.swapped and characters_each(g) == 1 and (seat == now.swap_owner or seat == now.swap_partner)
-    return now.swap_owner + now.swap_partner - seat if is_swapped else seat
-
-
-@jit
 def read_draft(g: State, seat: int, survey: Survey, found: Prospects) -> None:
     """Write the `odds` of each rival's holding each rank unseen, and how far each pick of the seat is `expected`."""
     chain, cards = _new_chain(), g.ranks & ~g.now.face_up
@@ -134,7 +127,7 @@ def read_draft(g: State, seat: int, survey: Survey, found: Prospects) -> None:
             if not has_bit(hidden, rank):
                 found.odds[rival, rank] = 0.0
             elif seen:
-                found.odds[rival, rank] = chain.taken[_holder_of_picks(g, rival), rank] / seen
+                found.odds[rival, rank] = chain.taken[holder_of_picks(g, rival), rank] / seen
             else:  # a position that was set up after its draft
                 found.odds[rival, rank] = has_bit(survey.holders[rank], rival) / popcount(hidden)
 

@@ -14,7 +14,7 @@ from citadels_env.engine.characters import navigator
 from citadels_env.engine.cities import is_completed, owns, points_of
 from citadels_env.engine.districts import gathering, points
 from citadels_env.engine.rules import construction, resources
-from citadels_env.engine.sparse.survey import Survey, income_from
+from citadels_env.engine.sparse.survey import Survey, gold_from
 from citadels_env.engine.state import State
 from citadels_env.engine.table import characters_each, opponents
 
@@ -116,12 +116,6 @@ def add_card(g: State, seat: int, district: int, hand: Prospects) -> None:
     hand.district[hand.cards], hand.price[hand.cards] = district, construction.price(g, seat, district)
     hand.worth[hand.cards] = worth_of(g, seat, district)
     hand.cards += 1
-
-
-@jit
-def gold_from(g: State, survey: Survey, seat: int, character: int) -> int:
-    """A character's income, if that is gold."""
-    return 0 if resources.income_is_cards(g, character) else income_from(g, survey, seat, character)
 
 
 @jit

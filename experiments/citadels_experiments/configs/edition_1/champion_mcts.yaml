@@ -1,0 +1,9 @@
+# Champion against three mcts bots, each given the simulations that cost as much CPU time a game as champion takes.
+title: Champion against mcts at equal time
+seed: 6105
+games: 600
+agents:
+  champion: {type: champion}
+  mcts: {type: mcts, simulations: 3300}
+challenger: champion
+timed_games: 24
