@@ -24,7 +24,7 @@ from citadels_agents.driving.naming import BUILT_IN
 from citadels_agents.networks.dense import MAX_LAYERS, MAX_WIDTH
 from citadels_agents.specs import BotSpec, describe
 from citadels_env import ACTIONS, Action, GameOptions
-from citadels_env.common.names import letters, lookup
+from citadels_env.common.names import letters, lookup, whole_number
 from citadels_env.common.overrides import laid_over
 from citadels_env.common.rewards import REWARDS
 from citadels_env.observations import ENCODINGS
@@ -234,6 +234,17 @@ class TrainConfig(BotSettings):
     def _without_first_stage(self, start_from: Any) -> Any:
         """A run puts the folder of its first stage here, which is no part of its config."""
         return start_from if self.first_stage is None else None
+
+    @field_validator("tables", mode="before")
+    @classmethod
+    def _repeat_tables(cls, tables: Any) -> Any:
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            return tables
+        shares = [whole_number(table.get("share", 1), "share", 1, MAX_ENVS) for table in tables]
+        if sum(shares) > MAX_ENVS:
+            raise ValueError(f"the shares add up to more than the limit of {MAX_ENVS:,}")
+        plain = [{key: value for key, value in table.items() if key != "share"} for table in tables]
+        return [table for table, share in zip(plain, shares, strict=True) for _ in range(share)]
 
     @field_validator("minibatch", mode="before")
     @classmethod
