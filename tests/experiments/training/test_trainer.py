@@ -157,3 +157,14 @@ def test_a_tables_house_rules_are_laid_over_those_of_the_game():
     cost = {"manor": {"cost": 1}}, {"castle": {"cost": 2}}
     config = tiny(game={"house_rules": {"districts": cost[0]}}, tables=[{"house_rules": {"districts": cost[1]}}])
     assert config.table_options()[0]["house_rules"]["districts"] == cost[0] | cost[1]
+
+
+def test_a_table_with_a_share_counts_that_many_times():
+    config = tiny(encoding="universal", tables=[{"players": 2, "share": 2}, {"players": 5}])
+    assert [table["players"] for table in config.table_options()] == [2, 2, 5]
+
+
+@pytest.mark.parametrize("shares", [[0], [1.5], [True], ["two"], [10**9], [150_000, 150_000]])
+def test_a_share_is_a_whole_number_within_the_limit(shares):
+    with pytest.raises(ValueError, match="share"):
+        tiny(encoding="universal", tables=[{"share": share} for share in shares])
