@@ -1,4 +1,4 @@
-"""Draw a run's evaluations: `python docs/images/learning_curve.py PICTURE RUN`."""
+"""Draw a run's evaluations: `python docs/images/learning_curve.py PICTURE RUN...`."""
 
 import sys
 
@@ -8,7 +8,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 
 def draw(picture: str, *runs: str) -> None:
-    """Each further run goes on from the end of the one before."""
+    """Each further run goes on from the end of the one before, at a dotted line."""
     figure, axes = plt.subplots(figsize=(8, 3.2), layout="constrained")
     start, curves = 0.0, dict[str, list[tuple[float, float]]]()
     for run in runs:
@@ -17,6 +17,8 @@ def draw(picture: str, *runs: str) -> None:
             if tag.startswith("win_rate/"):
                 curves.setdefault(tag, []).extend((start + p.step / 1e6, p.value) for p in events.Scalars(tag))
         start += events.Scalars("train/loss")[-1].step / 1e6
+        if run != runs[-1]:
+            axes.axvline(start, color="grey", linestyle=":")
     for tag, points in curves.items():
         axes.plot(*zip(*points, strict=True), ".-", label=tag.replace("win_rate/", "against "))
     axes.set(xlabel="Samples (millions)", ylabel="Win rate", xlim=(0, None), ylim=(0, None))
