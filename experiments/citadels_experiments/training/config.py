@@ -15,7 +15,6 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationInfo,
-    field_serializer,
     field_validator,
     model_validator,
 )
@@ -229,11 +228,6 @@ class TrainConfig(BotSettings):
             raise ValueError("the run goes on from its first stage, so move start_from in here")
         stage = cls.model_validate(info.data | changes, context=info.context)
         return stage.model_dump(mode="json", include={*changes, "agents"} if stage.agents else {*changes})
-
-    @field_serializer("start_from")
-    def _without_first_stage(self, start_from: Any) -> Any:
-        """A run puts the folder of its first stage here, which is no part of its config."""
-        return start_from if self.first_stage is None else None
 
     @field_validator("tables", mode="before")
     @classmethod

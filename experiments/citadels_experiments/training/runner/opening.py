@@ -17,7 +17,7 @@ from citadels_experiments.training.trainer import Trainer
 
 def open_trainer(config: TrainConfig, inputs: Inputs, processes: Processes | None = None) -> Trainer:
     """It touches no folder, so it also serves to find a config's mistakes and inputs early."""
-    with users_mistake("start_from"):
+    with users_mistake("start_from"):  # A first stage is a part of the run, and no input.
         start = starting_bot(config).fingerprints if config.start_from and config.first_stage is None else dict
     inputs.add(start())
     with torch.random.fork_rng(devices=[]):

@@ -66,6 +66,7 @@ def _open(run: Run, config: TrainConfig, processes: Processes) -> tuple[Trainer,
         _train(first, config.earlier_stage(), processes)
     processes.gather(None)  # The others wait here until its model is written.
     trainer = open_trainer(config.model_copy(update={"start_from": str(first.folder.path)}), run.inputs, processes)
+    trainer.config = trainer.config.model_copy(update={"start_from": None})  # so that the folder can be moved
     return trainer, _Steps(trainer, run)
 
 
@@ -133,7 +134,7 @@ class _Steps:
                     f"checkpoint back, or train on in another folder with `start_from: {self._folder}`"
                 )
             brought = f" start_from gives `network: {config.network}` and `encoding: {config.encoding}`."
-            return f"Training for {plan}" + (brought if config.start_from and config.first_stage is None else "")
+            return f"Training for {plan}" + (brought if config.start_from else "")
         if not all(found):
             raise UserError(f"only some of the processes can see {path}; to resume, all of them need that folder")
         header, state = read_checkpoint(path, config)
