@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -89,8 +90,11 @@ def test_the_manuals_cluster_listens_only_on_loopback(tmp_path):
         assert all(words[words.index(flag) + 1].startswith("127.0.0.1") for flag in ("--host", "--dashboard-address"))
 
     def ports(process):
-        family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
-        return [port.laddr for each in family for port in each.net_connections() if port.status == psutil.CONN_LISTEN]
+        sockets = psutil.Process(process.pid).net_connections()
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):  # Dask's start runs some brief ones.
+                sockets += child.net_connections()
+        return [port.laddr for port in sockets if port.status == psutil.CONN_LISTEN]
 
     def start(words, *more):
         command = [sys.executable, "-m", *words, *more]
